@@ -1,0 +1,66 @@
+#include "node/file_system.hpp"
+
+#include <linux/magic.h>
+#include <mntent.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "node/fault.hpp"
+
+namespace shmcheck {
+
+FileSystemKind kind_of_magic(unsigned long magic) {
+  constexpr std::array<unsigned long, 15> network{
+      NFS_SUPER_MAGIC, SMB_SUPER_MAGIC, AFS_SUPER_MAGIC, AFS_FS_MAGIC, V9FS_MAGIC,
+      0x0BD00BD0,  // Lustre
+      0x47504653,  // GPFS
+      0x19830326,  // BeeGFS
+      0x00C36400,  // Ceph
+      0xFF534D42,  // CIFS
+      0xFE534D42,  // SMB2
+      0x65735546,  // FUSE
+      0xAAD7AAEA,  // PanFS
+      0x20030528,  // OrangeFS
+      0x18031977,  // WekaFS
+  };
+  if (magic == TMPFS_MAGIC || magic == RAMFS_MAGIC) return FileSystemKind::memory;
+  return std::ranges::find(network, magic) != network.end() ? FileSystemKind::network
+                                                            : FileSystemKind::disk;
+}
+
+FileSystem file_system_at(const std::string& path) {
+  struct statfs status {};
+  if (statfs(path.c_str(), &status) != 0 || (status.f_flags & ST_RDONLY) != 0) return {};
+  const auto kind = kind_of_magic(static_cast<std::uint32_t>(status.f_type));
+  // ramfs, and a tmpfs with size=0, have no limit and report no blocks.
+  if (kind == FileSystemKind::memory && status.f_blocks == 0) return {kind, unlimited, unlimited};
+  const auto block = static_cast<Bytes>(status.f_bsize);
+  return {kind, times(status.f_blocks, block), times(status.f_bavail, block)};
+}
+
+dev_t device_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) throw_errno("find", path, "mount a tmpfs there");
+  return status.st_dev;
+}
+
+std::vector<Mount> mount_table() {
+  constexpr const char* path = "/proc/thread-self/mounts";
+  const auto close_table = [](FILE* table) { endmntent(table); };
+  const std::unique_ptr<FILE, decltype(close_table)> table(setmntent(path, "re"));
+  if (!table) throw_errno("read", path, "mount /proc");
+  std::vector<Mount> mounts;
+  mntent entry{};
+  std::array<char, 4096> line{};
+  while (getmntent_r(table.get(), &entry, line.data(), line.size()) != nullptr) {
+    mounts.push_back({entry.mnt_dir, entry.mnt_type, entry.mnt_opts});
+  }
+  return mounts;
+}
+
+}  // namespace shmcheck

@@ -1,0 +1,63 @@
+#include "node/files.hpp"
+
+#include <dirent.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <memory>
+#include <string_view>
+
+namespace shmcheck {
+
+Fd::~Fd() {
+  const int error = errno;
+  if (fd_ >= 0) close(fd_);
+  errno = error;
+}
+
+Fd open_trusted_directory(const std::string& path) {
+  return Fd(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+Fd open_directory(const Fd& parent, const std::string& name) {
+  return Fd(openat(parent.get(), name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+std::optional<struct stat> status_of(const Fd& parent, const std::string& name) {
+  struct stat status {};
+  if (fstatat(parent.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
+  return status;
+}
+
+std::vector<std::string> list_directory(const Fd& directory) {
+  std::vector<std::string> names;
+  const auto close_stream = [](DIR* stream) { closedir(stream); };
+  const std::unique_ptr<DIR, decltype(close_stream)> stream(
+      fdopendir(openat(directory.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
+  while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  return names;
+}
+
+std::optional<std::string> read_all(const Fd& file, std::size_t most) {
+  if (!file) return std::nullopt;
+  std::string text;
+  std::array<char, 4096> block{};
+  while (text.size() <= most) {
+    const auto got = read(file.get(), block.data(), block.size());
+    if (got == 0) return text;
+    if (got < 0 && errno != EINTR) return std::nullopt;
+    if (got > 0) text.append(block.data(), static_cast<std::size_t>(got));
+  }
+  errno = EFBIG;
+  return std::nullopt;
+}
+
+std::optional<std::string> read_file(const std::string& path, std::size_t most) {
+  return read_all(Fd(open(path.c_str(), O_RDONLY | O_CLOEXEC)), most);
+}
+
+}  // namespace shmcheck

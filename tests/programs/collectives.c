@@ -1,0 +1,84 @@
+// The MPI workloads of the benchmark. Rank 0 prints "NAME VALUE" lines.
+//
+//   collectives allreduce ROUNDS   microseconds for one small allreduce
+//   collectives reduce ROUNDS      seconds and peak MiB of a loop whose root falls behind
+//   collectives cycle MIB          seconds to allocate, touch, read and free a window, six times
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static int rank;
+static int ranks;
+
+static double now_together(void) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  return MPI_Wtime();
+}
+
+static void allreduce(long rounds) {
+  int sum = 0;
+  const double start = now_together();
+  for (long round = 0; round < rounds; ++round) {
+    MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  }
+  if (sum != ranks * (ranks - 1) / 2) MPI_Abort(MPI_COMM_WORLD, 1);
+  if (rank == 0) printf("microseconds %.3f\n", (MPI_Wtime() - start) * 1e6 / (double)rounds);
+}
+
+static void reduce(long rounds) {
+  enum { length = 24 };
+  double part[length] = {0};
+  double sum[length];
+  const double start = now_together();
+  for (long round = 0; round < rounds; ++round) {
+    // The root has work of its own, and polls meanwhile, so the others' messages pile up.
+    for (const double until = MPI_Wtime() + 2e-6; rank == 0 && MPI_Wtime() < until;) {
+      int waiting = 0;
+      MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, MPI_STATUS_IGNORE);
+    }
+    MPI_Reduce(part, sum, length, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+  }
+  const double seconds = now_together() - start;
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  long peak = 0;
+  MPI_Reduce(&usage.ru_maxrss, &peak, 1, MPI_LONG, MPI_MAX, 0, MPI_COMM_WORLD);
+  if (rank == 0) printf("seconds %.3f\npeak-mib %.1f\n", seconds, (double)peak / 1024);
+}
+
+static void cycle(long mib) {
+  enum { page = 4096, rounds = 6 };
+  const long size = (mib << 20) / ranks;
+  for (int round = 0; round < rounds; ++round) {
+    const double start = now_together();
+    MPI_Win window = MPI_WIN_NULL;
+    char* part = NULL;
+    MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
+    for (long at = 0; at < size; at += page) part[at] = 1;
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Aint their_size = 0;
+    int displacement = 0;
+    MPI_Win_shared_query(window, (rank + 1) % ranks, &their_size, &displacement, &part);
+    for (long at = 0; at < size; at += page) {
+      if (part[at] != 1) MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+    MPI_Win_free(&window);
+    const double seconds = now_together() - start;
+    if (rank == 0) printf("%s %.4f\n", round == 0 ? "first-seconds" : "warm-seconds", seconds);
+  }
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (argc != 3) MPI_Abort(MPI_COMM_WORLD, 2);
+  const long amount = strtol(argv[2], NULL, 10);
+  if (strcmp(argv[1], "allreduce") == 0) allreduce(amount);
+  if (strcmp(argv[1], "reduce") == 0) reduce(amount);
+  if (strcmp(argv[1], "cycle") == 0) cycle(amount);
+  MPI_Finalize();
+  return 0;
+}

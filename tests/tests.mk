@@ -1,0 +1,21 @@
+# Targets for testing. Those that a newcomer runs first install what they need.
+.PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench lint format
+
+AS_ROOT := BUILD=$(BUILD) tests/harness/as-root.sh
+
+deps:
+	@tests/install-packages.sh build test
+
+demo check bench check-matrix: deps
+
+PROGRAMS := $(addprefix $(BUILD)/programs/,window window-mpich window.py collectives)
+programs: all $(PROGRAMS)
+
+$(BUILD)/programs/%: tests/programs/%.c
+	@mkdir -p $(@D)
+	mpicc.openmpi -O2 -Wall -rdynamic -o $@ $<
+$(BUILD)/programs/%-mpich: tests/programs/%.c
+	@mkdir -p $(@D)
+	mpicc.mpich -O2 -Wall -rdynamic -o $@ $<
+$(BUILD)/programs/%.py: tests/programs/%.py
+	install -D -m 644 $< $@
