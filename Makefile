@@ -24,7 +24,7 @@ COMPILE = $(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -fPIC -fvisibility=hid
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.cpp,$(1))))
 CORE := $(call objects,lib/model lib/node lib/store lib/report)
 PLUGIN := $(call objects,plugin lib/controller)
-CLI := $(call objects,cli)
+CLI := $(call objects,cli cli/input cli/output cli/doctor)
 
 .PHONY: all clean
 all: $(BUILD)/shmcheck.so $(BUILD)/shmcheck
@@ -32,11 +32,13 @@ all: $(BUILD)/shmcheck.so $(BUILD)/shmcheck
 # Every srun and slurmstepd loads this, and loading libstdc++ would cost more than all its work.
 # Slurm's own symbols come from the program that loads it.
 $(BUILD)/shmcheck.so: $(PLUGIN) $(CORE) plugin/exports.map
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -o $@ $(PLUGIN) $(CORE) -static-libstdc++ -static-libgcc \
+	@echo "LINK $@"
+	@$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -o $@ $(PLUGIN) $(CORE) -static-libstdc++ -static-libgcc \
 	  -Wl,--version-script=plugin/exports.map,--gc-sections,-z,nodelete,-z,lazy,--as-needed -pthread -ldl
 
 $(BUILD)/shmcheck: $(CLI) $(CORE)
-	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--gc-sections,--as-needed -ldl
+	@echo "LINK $@"
+	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--gc-sections,--as-needed -ldl
 
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)

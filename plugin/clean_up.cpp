@@ -1,12 +1,12 @@
 // After a step, after a job, and when slurmd starts. It runs whatever the site line says.
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "controller/queries.hpp"
+#include "node/this_node.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/step.hpp"
 #include "store/job_directory.hpp"
+#include "store/leftovers.hpp"
 #include "store/release.hpp"
 
 namespace shmcheck {
@@ -29,11 +29,27 @@ void sweep(const Ledger& ledger, const std::string& node, std::chrono::seconds q
   const auto ended = ended_jobs(numbers, node, 2s);
   const auto deadline = in(5s);
   for (const auto& job : suspects) {
-    if (std::ranges::find(ended, job.number) == ended.end()) continue;
+    if (!ended.contains(job.number)) continue;
     ledger.log(fmt::format("job {} ended without its epilog; releasing it now", job.number));
     release_job(ledger, job, deadline);
   }
-  if (!ended.empty()) settle_node(ledger, ended.back());
+  if (!ended.empty()) settle_node(ledger, *ended.rbegin());
+}
+
+/// A reboot empties /run, but leaves the disk directories of the jobs that it killed.
+void sweep_disk(const Ledger& ledger) {
+  const auto strays = stray_directories(ledger.jobs(), describe_this_node(SlurmConf::find()).tmp_fs);
+  if (strays.empty()) return;
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(strays.size());
+  for (const auto& stray : strays) numbers.push_back(stray.job.number);
+  const auto ended = ended_jobs(numbers, "", 2s);
+  const auto deadline = in(5s);
+  for (const auto& [job, path] : strays) {
+    if (!ended.contains(job.number)) continue;
+    ledger.log(fmt::format("job {} has ended, and left {}; removing it", job.number, path));
+    remove_job_directory(job, path, deadline);
+  }
 }
 
 }  // namespace
@@ -55,6 +71,7 @@ void start_slurmd(const Spank& spank) {
   const auto ledger = Ledger::create(log_line);
   ledger.note_slurmd(getpid());
   sweep(ledger, "", 0s);
+  sweep_disk(ledger);
 }
 
 void end_job(const Spank& spank) {

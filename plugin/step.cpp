@@ -2,10 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <climits>
-#include <cstdlib>
-
 #include "controller/host_program.hpp"
 #include "controller/slurm_api.hpp"
 #include "model/hostlist.hpp"
@@ -90,11 +86,7 @@ std::string Step::label() const {
   return fmt::format("job={} step={}", job.number, is_batch ? "batch" : std::to_string(number));
 }
 
-std::string Step::tmp_fs() const {
-  auto configured = configured_tmp_fs(node);
-  std::array<char, PATH_MAX> real{};  // /proc names a mapped file by its real path
-  return realpath(configured.c_str(), real.data()) != nullptr ? real.data() : configured;
-}
+std::string Step::tmp_fs() const { return real_path(configured_tmp_fs(node)); }
 
 bool Step::needs_decision() const {
   if (!record || record->grant != request.memory) return true;

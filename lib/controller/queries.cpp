@@ -57,7 +57,7 @@ std::vector<ClusterNode> load_cluster(std::chrono::milliseconds patience) {
   return nodes;
 }
 
-std::vector<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
+std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
                                       const std::string& node, std::chrono::milliseconds patience) {
   const auto marks = bounded_call(
       [&] {
@@ -66,9 +66,9 @@ std::vector<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
         return found;
       },
       patience);
-  std::vector<std::uint32_t> ended;
+  std::set<std::uint32_t> ended;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (marks.at(i) == 'e') ended.push_back(jobs[i]);
+    if (marks.at(i) == 'e') ended.insert(jobs[i]);
   }
   return ended;
 }

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace shmcheck {
 std::vector<ClusterNode> load_cluster(std::chrono::milliseconds patience);
 
 /// Those of `jobs` that no longer hold `node`, or any node if that is empty.
-std::vector<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
+std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
                                       const std::string& node, std::chrono::milliseconds patience);
 
 /// The host list that a requeued job avoids; empty if it has none or was never requeued.

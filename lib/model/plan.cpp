@@ -1,6 +1,7 @@
 #include "model/plan.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace shmcheck {
 namespace {
@@ -73,13 +74,10 @@ class Decision {
   }
 
   Offer disk_offer() const {
-    const auto kind = node_.tmp.kind;
-    if (kind == FileSystemKind::missing || kind == FileSystemKind::network) {
-      return {Limit::no_disk, plan_.footprint.window_space(), 0};
-    }
+    if (!node_.tmp.is_local()) return {Limit::no_disk, plan_.footprint.window_space(), 0};
     const Offer transport = shm_bound(least_transport_space(plan_.footprint, request_.ranks));
     if (!transport.fits()) return transport;
-    return kind == FileSystemKind::memory ? tighter(disk_bound(), memory_bound()) : disk_bound();
+    return node_.tmp.kind == FileSystemKind::memory ? tighter(disk_bound(), memory_bound()) : disk_bound();
   }
 
   std::optional<Store> choose_store() const {
@@ -148,6 +146,11 @@ class Decision {
 std::string_view store_name(Store store) {
   if (store == Store::disk) return "disk";
   return store == Store::private_shm ? "private" : "shm";
+}
+
+std::string_view kind_name(FileSystemKind kind) {
+  constexpr std::array names{"missing", "memory", "disk", "network"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 bool is_checked(const JobOption& option, const SitePolicy& policy) {

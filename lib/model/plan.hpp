@@ -27,10 +27,13 @@ bool is_checked(const JobOption& option, const SitePolicy& policy);
 
 enum class FileSystemKind { missing, memory, disk, network };
 
+std::string_view kind_name(FileSystemKind kind);
+
 struct FileSystem {
   FileSystemKind kind = FileSystemKind::missing;
   Bytes size = 0;
   Bytes free = 0;
+  bool is_local() const { return kind == FileSystemKind::memory || kind == FileSystemKind::disk; }
   Bytes used() const { return minus(size, free); }
 };
 

@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cerrno>
+#include <climits>
+#include <cstdlib>
 #include <memory>
 #include <string_view>
 
@@ -28,6 +30,11 @@ std::optional<struct stat> status_of(const Fd& parent, const std::string& name) 
   struct stat status {};
   if (fstatat(parent.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
   return status;
+}
+
+std::string real_path(const std::string& path) {
+  std::array<char, PATH_MAX> real{};
+  return realpath(path.c_str(), real.data()) != nullptr ? real.data() : path;
 }
 
 std::vector<std::string> list_directory(const Fd& directory) {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -38,6 +39,13 @@ Fd open_directory(const Fd& parent, const std::string& name);
 
 /// The entry itself, not what it links to.
 std::optional<struct stat> status_of(const Fd& parent, const std::string& name);
+
+inline std::uint64_t allocated_size(const struct stat& status) {
+  return static_cast<std::uint64_t>(status.st_blocks) * 512;
+}
+
+/// With links resolved, as /proc names a mapped file. A path that does not exist stays as it is.
+std::string real_path(const std::string& path);
 
 std::vector<std::string> list_directory(const Fd& directory);
 

@@ -3,9 +3,18 @@
 
 #include <dlfcn.h>
 
+#include <array>
+
 #include "node/fault.hpp"
 
 namespace shmcheck {
+
+[[maybe_unused]] constexpr std::array on_demand_libraries{
+    SHMCHECK_LIBHWLOC,
+#ifdef SHMCHECK_LIBCGROUP
+    SHMCHECK_LIBCGROUP,
+#endif
+};
 
 class SharedLibrary {
  public:

@@ -10,8 +10,7 @@ std::string field_size(Bytes size) {
 }
 
 std::string file_system_field(const FileSystem& fs) {
-  if (fs.kind == FileSystemKind::missing) return "missing";
-  if (fs.kind == FileSystemKind::network) return "network";
+  if (!fs.is_local()) return std::string(kind_name(fs.kind));
   return fmt::format("{}/{}", field_size(fs.free), field_size(fs.size));
 }
 

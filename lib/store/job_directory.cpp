@@ -14,10 +14,6 @@
 namespace shmcheck {
 namespace {
 
-std::string directory_name(const JobId& job) {
-  return fmt::format("shmcheck.{}.{}", job.uid, job.number);
-}
-
 /// A path whose parent root controls and whose last name a user might.
 struct Place {
   explicit Place(const std::string& path)
@@ -72,20 +68,18 @@ bool remove_directory(const std::string& path, uid_t uid, Deadline deadline) {
   return true;
 }
 
-Bytes allocated(const struct stat& status) { return static_cast<Bytes>(status.st_blocks) * 512; }
-
 /// The files in `path` itself, and those beneath it that are mapped, unlinked or not.
 Bytes measure_directory(const std::string& path, const std::vector<MappedFile>& mapped) {
   const Place place(path);
   const Fd directory = open_directory(place.parent, place.name);
   std::map<ino_t, Bytes> files;
   for (const auto& name : list_directory(directory)) {
-    if (const auto status = status_of(directory, name)) files[status->st_ino] = allocated(*status);
+    if (const auto status = status_of(directory, name)) files[status->st_ino] = allocated_size(*status);
   }
   for (const auto& file : mapped) {
     struct stat status {};
     if (file.path.starts_with(path + "/") && stat(file.handle.c_str(), &status) == 0) {
-      files[status.st_ino] = allocated(status);
+      files[status.st_ino] = allocated_size(status);
     }
   }
   Bytes sum = 0;
@@ -95,8 +89,12 @@ Bytes measure_directory(const std::string& path, const std::vector<MappedFile>& 
 
 }  // namespace
 
+std::string job_directory_name(const JobId& job) {
+  return fmt::format("shmcheck.{}.{}", job.uid, job.number);
+}
+
 std::string job_directory_path(const JobId& job) {
-  return fmt::format("{}/{}", shm_path, directory_name(job));
+  return fmt::format("{}/{}", shm_path, job_directory_name(job));
 }
 
 std::string new_disk_directory_path(const std::string& tmp_fs, const JobId& job) {
@@ -105,7 +103,7 @@ std::string new_disk_directory_path(const std::string& tmp_fs, const JobId& job)
     throw_errno("get", "random bytes", "wait until the node has booted");
   }
   const auto parent = tmp_fs.substr(0, tmp_fs.find_last_not_of('/') + 1);
-  return fmt::format("{}/{}.{:016x}", parent, directory_name(job), random);
+  return fmt::format("{}/{}.{:016x}", parent, job_directory_name(job), random);
 }
 
 std::optional<JobId> job_of_directory(std::string_view name) {
@@ -117,7 +115,7 @@ std::optional<JobId> job_of_directory(std::string_view name) {
   if (!uid || !number) return std::nullopt;
   const JobId job{*number, *uid};
   const bool on_disk = parts.back().size() == random_part && to_number(parts.back(), 16);
-  const auto expected = directory_name(job) + (on_disk ? "." + std::string(parts.back()) : "");
+  const auto expected = job_directory_name(job) + (on_disk ? "." + std::string(parts.back()) : "");
   return name == expected ? std::optional(job) : std::nullopt;
 }
 

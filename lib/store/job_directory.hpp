@@ -10,6 +10,7 @@
 
 namespace shmcheck {
 
+std::string job_directory_name(const JobId& job);
 std::string job_directory_path(const JobId& job);
 
 /// A path under TmpFS that no user can guess, and so none can take first.

@@ -48,6 +48,10 @@ struct NodeRecord {
   Bytes site_size_given(Bytes current) const {
     return set_size != 0 && (current == set_size || current == previous_size) ? site_size : current;
   }
+
+  bool is_left_grown(Bytes current) const {
+    return claims.room == 0 && current > site_size_given(current);
+  }
 };
 
 std::string to_text(const JobRecord& record);

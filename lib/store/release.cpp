@@ -84,12 +84,17 @@ void settle_node(const Ledger& ledger, std::uint32_t ended) {
     totals.left_by = 0;
   } else if (all_known && totals.claims.room == 0 && totals.left_by == 0 && ended != 0) {
     totals.left_by = ended;
-    ledger.log(fmt::format(
-        "job {} ended and left {} of files in /dev/shm, which stays above the site's {}; remove "
-        "them, and the next job's end or `shmcheck clean` puts the size back",
-        ended, format_size(shm.used()), format_size(totals.site_size)));
+    ledger.log(left_grown_text(totals, shm));
   }
   save_if_possible(ledger, totals);
+}
+
+std::string left_grown_text(const NodeRecord& totals, const FileSystem& shm) {
+  return fmt::format(
+      "{} {} of files in /dev/shm, which stays above the site's {}; remove them, then run "
+      "`shmcheck clean` or wait for the next job's end",
+      totals.left_by != 0 ? fmt::format("job {} ended and left", totals.left_by) : "ended jobs left",
+      format_size(shm.used()), format_size(totals.site_size));
 }
 
 std::vector<JobId> jobs_on_record(const Ledger& ledger) {

@@ -17,6 +17,9 @@ bool release_job(const Ledger& ledger, const JobId& job, Deadline deadline);
 /// if files keep it above the site's size.
 void settle_node(const Ledger& ledger, std::uint32_t ended);
 
+/// For a /dev/shm that no job needs, and that files keep above the site's size.
+std::string left_grown_text(const NodeRecord& totals, const FileSystem& shm);
+
 /// The jobs that hold anything here. The owner is 0 where the record is corrupt or missing.
 std::vector<JobId> jobs_on_record(const Ledger& ledger);
 

@@ -45,7 +45,7 @@ cluster_up() {
   write_config
   make_cgroups
   # The time limit ends a cluster whose test was killed.
-  setsid timeout -s KILL $((3600 * SLOWDOWN)) \
+  timeout -s KILL $((3600 * SLOWDOWN)) \
     unshare --mount --uts --ipc --net --pid --fork --kill-child --mount-proc \
     "$CLUSTER/bin/login.sh" </dev/null >"$CLUSTER/log/login.log" 2>&1 3>&- 4>&- &
   echo $! >"$CLUSTER/timeout.pid"

@@ -25,7 +25,7 @@ munged --force --key-file=/run/munge/key --log-file=/mnt/log/munged.log \
   --pid-file=/run/munge/pid --seed-file=/run/munge/seed
 
 while sleep 0.05; do
-  [[ -e /run/paused ]] || env -i slurmctld -D -i >/dev/null 2>&1 || :
+  [[ -e /run/paused ]] || env -i PATH=/usr/sbin:/usr/bin slurmctld -D -i >/dev/null 2>&1 || :
 done &
 
 number=0

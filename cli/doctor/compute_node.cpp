@@ -1,0 +1,113 @@
+// Checks of the node that the command runs on.
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cli/doctor/checks.hpp"
+#include "cli/output/terminal.hpp"
+#include "model/text.hpp"
+#include "node/file_system.hpp"
+#include "node/mappings.hpp"
+#include "node/shared_library.hpp"
+#include "store/ledger.hpp"
+
+namespace shmcheck {
+namespace {
+
+bool is_slurmd(pid_t pid) { return read_file(fmt::format("/proc/{}/comm", pid)) == "slurmd\n"; }
+
+Finding check_slurmd() {
+  if (std::ranges::none_of(all_processes(), is_slurmd)) {
+    return {"slurmd", Level::failure, "slurmd is not running", "start it"};
+  }
+  if (geteuid() != 0) return {"slurmd", Level::warning, "only root can tell whether slurmd has loaded the plugin", "run this as root"};
+  const auto ledger = Ledger::open(complain);
+  if (const auto noted = ledger ? ledger->noted_slurmd() : std::nullopt; !noted || !is_slurmd(*noted)) {
+    return {"slurmd", Level::failure, "slurmd started without the plugin, so nothing is cleaned up when a job ends",
+            "restart slurmd; `scontrol reconfigure` may not be enough"};
+  }
+  if (is_disabled()) {
+    return {"slurmd", Level::warning, "the plugin is switched off on this node", fmt::format("remove {}/disabled", state_path)};
+  }
+  return {"slurmd", Level::ok, "started with the plugin"};
+}
+
+Finding check_libraries() {
+  try {
+    for (const char* soname : on_demand_libraries) const SharedLibrary library(soname);
+  } catch (const Fault& fault) {
+    return {"libraries", Level::failure, "checked jobs run unaided", fault.what()};
+  }
+  return {"libraries", Level::ok, join({on_demand_libraries.begin(), on_demand_libraries.end()}, ", ")};
+}
+
+Finding check_shm() {
+  const auto shm = file_system_at(shm_path);
+  if (shm.kind == FileSystemKind::memory) return {"shm", Level::ok, "/dev/shm is a tmpfs"};
+  return {"shm", Level::failure, "/dev/shm is not a writable tmpfs, so no job is helped", "mount a tmpfs there"};
+}
+
+Finding check_tmp_fs(const std::string& path, const FileSystem& tmp) {
+  if (tmp.kind == FileSystemKind::disk) return {"tmp-fs", Level::ok, fmt::format("{} is a local disk of {}", path, format_size(tmp.size))};
+  const std::string fix = "point TmpFS in slurm.conf at a local disk, if the node has one";
+  if (tmp.kind == FileSystemKind::missing) return {"tmp-fs", Level::failure, fmt::format("{} is missing or read-only", path), fix};
+  return {"tmp-fs", Level::warning,
+          fmt::format("{} is {}, so windows too large for memory have nowhere to go", path,
+                      tmp.kind == FileSystemKind::memory ? "in memory" : "on a network"), fix};
+}
+
+Finding check_tmp_disk(const ThisNode& node, Bytes size) {
+  const auto fix = fmt::format("set TmpDisk={} for {} in slurm.conf", size / MiB, node.name);
+  if (node.tmp_disk == 0) {
+    return {"tmp-disk", Level::warning, "TmpDisk is not set, so a job finds a small disk only by landing on it", fix};
+  }
+  const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(node.tmp_disk), format_size(size));
+  if (node.tmp_disk > with_margin(size)) return {"tmp-disk", Level::failure, text, fix};
+  if (node.tmp_disk < size / 2) return {"tmp-disk", Level::warning, text, fix + ", unless the rest is kept for other uses"};
+  return {"tmp-disk", Level::ok, text};
+}
+
+/// logind.conf, then its drop-ins by name, where /etc beats /run and /usr/lib.
+std::vector<std::string> logind_files() {
+  std::string main_file;
+  std::map<std::string, std::string> drop_ins;
+  for (const std::string place : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
+    if (const auto path = place + "/systemd/logind.conf"; access(path.c_str(), R_OK) == 0) main_file = path;
+    for (const auto& path : matching_paths(place + "/systemd/logind.conf.d/*.conf")) {
+      drop_ins[path.substr(path.rfind('/'))] = path;
+    }
+  }
+  std::vector<std::string> files{main_file};
+  for (const auto& [name, path] : drop_ins) files.push_back(path);
+  return files;
+}
+
+Finding check_remove_ipc() {
+  // The commented line in logind.conf shows the default that the distribution compiled in.
+  std::string by_default = "yes";
+  std::optional<std::string> chosen;
+  for (const auto& path : logind_files()) {
+    const auto text = read_file(path).value_or("");
+    for (const auto line : lines(text)) {
+      const auto [key, value] = key_value(line);
+      if (key == "#RemoveIPC") by_default = value.value_or("");
+      if (key == "RemoveIPC") chosen = lower(value.value_or(""));
+    }
+  }
+  const auto setting = chosen.value_or(access("/run/systemd/system", F_OK) == 0 ? by_default : "no");
+  if (setting != "yes" && setting != "true" && setting != "on" && setting != "1") return {"remove-ipc", Level::ok, "off"};
+  return {"remove-ipc", Level::warning, "systemd deletes a user's files in /dev/shm when their last login here ends, even under a running job",
+          "set RemoveIPC=no in /etc/systemd/logind.conf and restart systemd-logind"};
+}
+
+}  // namespace
+
+void check_node(const ThisNode& node, Findings& findings) {
+  const auto tmp = file_system_at(node.tmp_fs);
+  findings.insert(findings.end(), {check_slurmd(), check_libraries(), check_shm(), check_tmp_fs(node.tmp_fs, tmp)});
+  if (tmp.kind == FileSystemKind::disk) findings.push_back(check_tmp_disk(node, tmp.size));
+  findings.push_back(check_remove_ipc());
+}
+
+}  // namespace shmcheck
