@@ -8,7 +8,7 @@ declare -A groups=(
   [cluster]="slurmd slurmctld slurm-client slurm-wlm-basic-plugins libpmix-dev munge iproute2
     e2fsprogs mount procps openmpi-bin libopenmpi-dev mpich libmpich-dev python3-mpi4py"
   [test]="bats bats-assert bats-support libgtest-dev libgmock-dev librapidcheck-dev bubblewrap jq
-    prometheus strace"
+    prometheus bindfs bsdutils perl"
   [lint]="clang-format clang-tidy shellcheck"
   [fuzz]="clang libclang-rt-dev"
   [package]="git debhelper dpkg-dev lintian rpm"

@@ -1,10 +1,11 @@
 // Allocates shared-memory windows on each node, fills them and reads a neighbour's part.
 //
-//   window [-b] [-n COUNT] [-t] [-N] [-g] [-s SECONDS] SIZE
+//   window [-b] [-n COUNT] [-t] [-N] [-g] [-f] [-s SECONDS] SIZE
 //
 // SIZE is each rank's part of each window, in MiB, or in bytes with -b. -t touches one page in
 // 4096, -N asks for a non-contiguous window, -s holds the windows, and -g first checks the free
-// space of /dev/shm, as Gadget-4 does. Each node prints one line that ends in "ok".
+// space of /dev/shm, as Gadget-4 does. -f allocates all windows before it touches any. Each node
+// prints one line that ends in "ok".
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,12 +52,14 @@ int main(int argc, char** argv) {
   long stride = page;
   long hold = 0;
   int checks_space = 0;
-  for (int option = 0; (option = getopt(argc, argv, "bn:tNgs:")) != -1;) {
+  int allocates_first = 0;
+  for (int option = 0; (option = getopt(argc, argv, "bn:tNgfs:")) != -1;) {
     if (option == 'b') unit = 1;
     if (option == 'n') count = strtol(optarg, NULL, 10);
     if (option == 't') stride *= page;
     if (option == 'N') MPI_Info_set(info, "alloc_shared_noncontig", "true");
     if (option == 'g') checks_space = 1;
+    if (option == 'f') allocates_first = 1;
     if (option == 's') hold = strtol(optarg, NULL, 10);
   }
   if (optind == argc || count < 1 || count > most_windows) fail("bad arguments");
@@ -75,9 +78,12 @@ int main(int argc, char** argv) {
   MPI_Barrier(node);
 
   static MPI_Win windows[most_windows];
-  char* mine = NULL;
-  for (long index = 0; index < count; ++index) {
-    MPI_Win_allocate_shared(size, 1, info, node, &mine, &windows[index]);
+  static char* parts[most_windows];
+  for (long index = 0, allocated = 0; index < count; ++index) {
+    for (; allocated < (allocates_first ? count : index + 1); ++allocated) {
+      MPI_Win_allocate_shared(size, 1, info, node, &parts[allocated], &windows[allocated]);
+    }
+    char* mine = parts[index];
     for (long at = 0; at < size; at += stride) mine[at] = (char)(rank + 1);
     MPI_Barrier(node);
     const int neighbour = (rank + 1) % ranks;
@@ -94,7 +100,7 @@ int main(int argc, char** argv) {
     char host[256];
     gethostname(host, sizeof host);
     printf("%s: ranks=%d size=%ld", host, ranks, (long)file_size);
-    print_backing_file(mine);
+    print_backing_file(parts[0]);
     puts(" ok");
     (void)fflush(stdout);
   }

@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# Settings that make MPI faster, and that a user's own value always beats.
+load helpers
+
+setup_file() { NODE_SHAPE="CPUs=$(nproc) RealMemory=64000" start_cluster; }
+
+yields() { as_user "$1 srun -Q -w n1 $2 bash -c 'echo \${OMPI_MCA_mpi_yield_when_idle:-unset}'" | sort -u; }
+
+@test "ranks yield only when they outnumber their CPUs" {
+  assert_equal "$(yields '' "-O -n $(($(nproc) * 2))")" 1
+  assert_equal "$(yields '' "-n $(nproc)")" unset
+  assert_equal "$(yields OMPI_MCA_mpi_yield_when_idle=0 "-O -n $(($(nproc) * 2))")" 0
+}
+
+@test "a later step that is not oversubscribed does not yield" {
+  run batch "-w n1 -n $(nproc)" "srun -O -n $(($(nproc) * 2)) true; srun -n1 env"
+  refute_output --partial yield_when_idle
+}
+
+@test "verbose shows ranks against cores and threads, and overlapping bindings" {
+  run as_user "srun -w n1 -O -n $(($(nproc) * 2)) --shmcheck=verbose true"
+  assert_line --regexp "n1: $(($(nproc) * 2)) ranks on [0-9]+ cores? \($(nproc) threads?\); their bindings overlap"
+}
+
+@test "sync reaches Open MPI's own parameters" {
+  query='ompi_info --param coll sync --level 9 --parsable | grep -E "(priority|barrier_before):value"'
+  run batch '-w n1 --shmcheck=sync=250' "$query"
+  assert_line --partial coll_sync_barrier_before:value:250
+  assert_line --partial coll_sync_priority:value:100
+  run batch '-w n1 --shmcheck=sync --export=ALL,OMPI_MCA_coll_sync_barrier_before=7' "$query"
+  assert_line --partial coll_sync_barrier_before:value:7
+}
+
+@test "sync and offload do not break a job whose MPI lacks them" {
+  as_user 'srun --mpi=pmix -w n1 -O -n2 --shmcheck=sync,offload collectives allreduce 300'
+}

@@ -1,0 +1,88 @@
+#!/usr/bin/env bats
+# What runs without the plugin runs the same with it.
+# shellcheck disable=SC2016 # the job's shell expands these
+load helpers
+
+assert_same_with_plugin() {
+  local expected keys
+  no_plugin
+  expected=$("$@")
+  [[ -n $expected ]]
+  for keys in '' enforce=all private=yes; do
+    [[ $keys != "${EXCEPT:-none}" ]] || continue
+    site "$keys"
+    run --separate-stderr "$@"
+    assert_success
+    assert_output "$expected"
+  done
+}
+
+@test "a job without MPI keeps its input, output, status, descriptors and limits" {
+  assert_same_with_plugin as_user 'echo in | srun -Q -w n3 bash -c "cat; ls /proc/self/fd; umask; ulimit -a; grep -E \"^(Sig[BI]|Cap)\" /proc/self/status; exit 7" 2>/dev/null; echo $?'
+}
+
+@test "--pty" {
+  assert_same_with_plugin as_user 'script -qec "srun -Q -w n3 --pty sh -c \"test -t 0 && echo terminal\"" /dev/null </dev/null | grep -o terminal'
+}
+
+@test "--export=NONE" {
+  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' 'srun --mpi=pmix /mnt/bin/window 10 | grep -c ok'
+}
+
+@test "--bcast into /dev/shm" {
+  forget_mpi_files
+  EXCEPT=private=yes assert_same_with_plugin as_user 'srun -Q -w n3 --bcast=/dev/shm/sent.$$ /bin/echo arrived'
+}
+
+@test "bubblewrap, with the node's /dev and with its own" {
+  for dev in '--dev-bind /dev /dev' '--dev /dev'; do
+    assert_same_with_plugin batch '-w n3 -n2' "bwrap --bind / / $dev $MPIRUN window 10 | grep -c ok"
+  done
+}
+
+@test "ranks that start on a node outside Slurm's steps" {
+  # Stands in for ssh: it runs each request that appears in the home directory.
+  enter n2 user 'for _ in {1..600}; do
+      [[ -e stop ]] && break
+      [[ -e request ]] && mv request taken && bash taken
+      sleep 0.1
+    done' >/dev/null 2>&1 &
+  afterwards touch "$CLUSTER/home/stop"
+  printf '#!/bin/bash\necho "${*:2}" >draft; mv draft request; exec sleep 60\n' >"$CLUSTER/home/agent"
+  chmod 755 "$CLUSTER/home/agent"
+  assert_same_with_plugin batch '-w n3 -n2' "unset \${!SLURM_@}
+    OMPI_MCA_plm_rsh_agent=\$PWD/agent PRTE_MCA_plm_ssh_agent=\$PWD/agent $MPIRUN -H n3:2,n2:2 window 1 | grep -c ok"
+}
+
+@test "a user's own backing directory wins: exported, set in the script, or by --mca" {
+  as_user 'mkdir -p own'
+  name=osc_sm_backing_directory
+  run as_user "OMPI_MCA_$name=\$PWD/own srun --mpi=pmix -w n3 -n2 --shmcheck=20M window 10"
+  assert_output --partial file=/mnt/home/own/
+  run batch '-w n3 -n2 --shmcheck=20M' "$MPIRUN --mca $name \$PWD/own window 10
+    export OMPI_MCA_$name=\$PWD/own; srun --mpi=pmix window 10"
+  assert_equal "$(grep -c file=/mnt/home/own/ <<<"$output")" 2
+}
+
+@test "a user's own session directory stays, by TMPDIR or a rival variable" {
+  as_user 'mkdir -p own'
+  run as_user 'TMPDIR=$PWD/own srun -w n3 printenv OMPI_MCA_orte_tmpdir_base'
+  assert_failure
+  export_rival='OMPI_MCA_orte_local_tmpdir_base=/mnt/home/own'
+  assert_same_with_plugin batch "-w n3 -n2 --export=ALL,$export_rival" "$MPIRUN window 10 | grep -c ok"
+}
+
+@test "a job submitted from a job inherits neither its option nor its paths" {
+  for flags in '' --shmcheck=off; do
+    run batch '-w n3 --shmcheck=20M,store=disk,sync' "sbatch --parsable -w n1 $flags --wrap 'env | grep -E \"^(SHMCHECK_STORE|OMPI_MCA)\"; :'"
+    parent=$((output - 1))
+    run await "$output"
+    refute_output --regexp "shmcheck\.4242\.$parent\b|disk|coll_sync|backing"
+  done
+  assert_output ''
+}
+
+@test "an inner step with off drops what the plugin set" {
+  run batch '-w n3 --shmcheck=20M' 'srun --shmcheck=off env'
+  refute_line --regexp '^(SHMCHECK_|OMPI_MCA_o)'
+}
