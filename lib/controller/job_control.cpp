@@ -58,8 +58,7 @@ bool is_possible(const slurm_job_info_t& job, std::string excluded) {
   trial.pn_min_cpus = job.pn_min_cpus;
   trial.pn_min_memory = job.pn_min_memory;
   trial.pn_min_tmp_disk = job.pn_min_tmp_disk;
-  trial.req_nodes = job.req_nodes;
-  trial.exc_nodes = excluded.data();
+  trial.exc_nodes = excluded.data();  // but no req_nodes: a trial would look at those alone
   will_run_response_msg_t* answer = nullptr;  // freed with the task's process, which ends or execs
   // Any other refusal is about limits or the trial itself, and says nothing of the nodes.
   return slurm_job_will_run2(&trial, &answer) == SLURM_SUCCESS ||

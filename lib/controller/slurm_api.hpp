@@ -58,8 +58,11 @@ class LoadedJob {
   }
 
  private:
-  std::unique_ptr<job_info_msg_t, void (*)(job_info_msg_t*)> message_{nullptr,
-                                                                      slurm_free_job_info_msg};
+  // The function's address would be bound at load time, and `shmcheck doctor` has no libslurm.
+  struct Free {
+    void operator()(job_info_msg_t* message) const { slurm_free_job_info_msg(message); }
+  };
+  std::unique_ptr<job_info_msg_t, Free> message_;
 };
 
 }  // namespace shmcheck::slurm_api

@@ -7,16 +7,19 @@
 namespace shmcheck {
 namespace {
 
-/// `capacity` is the most ranks that the node has CPUs for, or 0 where that is unknown.
-Bytes fullest_node(const Booking& booking, Bytes capacity, bool whole_node) {
+/// `capacity` is the most ranks that the node has CPUs for, or 0 where that is unknown. The
+/// answer is 0 where the job gives no task count.
+Bytes fullest_node(const Booking& booking, Bytes capacity, Bytes on_one_core, bool whole_node) {
   const Bytes tasks = booking.tasks;
   if (booking.tasks_per_node > 0) {
     return tasks > 0 ? std::min<Bytes>(tasks, booking.tasks_per_node) : booking.tasks_per_node;
   }
   if (booking.nodes == 0) return capacity > 0 ? std::min(tasks, capacity) : tasks;
+  if (tasks == 0) return booking.threads_per_core;  // sbatch makes a task count of the two
   const Bytes even = divide_up(tasks, booking.nodes);
-  // On shared nodes Slurm fills the first ones, and may leave one task for each of the rest.
-  return whole_node ? even : std::max(even, std::min(minus(tasks + 1, booking.nodes), capacity));
+  // On shared nodes Slurm fills the first ones, and may book one core on each of the rest.
+  const Bytes packed = minus(tasks, (booking.nodes - 1) * on_one_core);
+  return whole_node ? even : std::max(even, std::min(packed, capacity));
 }
 
 }  // namespace
@@ -29,7 +32,7 @@ Grant book(const Booking& booking, const Scheduling& scheduling, const ClusterNo
                                     : node.threads_per_core;
   const Bytes capacity =
       shape_is_known ? ranks_from_cpus(node.cores, threads, booking.cpus_per_task) : 0;
-  const Bytes asked_ranks = fullest_node(booking, capacity, whole_node);
+  const Bytes asked_ranks = fullest_node(booking, capacity, ranks_from_cpus(1, threads, booking.cpus_per_task), whole_node);
 
   // Slurm books whole cores.
   Bytes cores = divide_up(times(std::max<Bytes>(asked_ranks, 1), booking.cpus_per_task), threads);

@@ -6,7 +6,7 @@ load helpers
 assert_booking() {
   local flags=$1 ranks=$2 memory=$3
   local seen="$ranks ranks?, $memory MiB of memory"
-  run batch "-w n3 $flags --shmcheck=verbose" "echo inner; srun -n1 true; echo mpirun; $MPIRUN -np 1 printenv SHMCHECK_STORE"
+  run batch "-x n1,n2 $flags --shmcheck=verbose" "echo inner; srun -n1 true; echo mpirun; $MPIRUN -np 1 printenv SHMCHECK_STORE"
   assert_success
   assert_line --index 0 --regexp "^(slurmstepd.*: )?shmcheck: n3: $seen;"
   assert_regex "${output#*inner}" "shmcheck: n3: $seen;"
@@ -23,6 +23,7 @@ assert_booking() {
 @test "--mem=0" { assert_booking '--mem=0' 2 64000; }
 @test "--exclusive" { assert_booking '--exclusive' 40 64000; }
 @test "--exclusive --hint=nomultithread" { assert_booking '--exclusive --hint=nomultithread' 20 32000; }
+@test "-N1 --exclusive --hint=nomultithread is one task" { assert_booking '-N1 --exclusive --hint=nomultithread' 1 32000; }
 @test "--exclusive -c4" { assert_booking '--exclusive -c4' 10 64000; }
 @test "--ntasks-per-node=3 -c3" { assert_booking '--ntasks-per-node=3 -c3' 3 16000; }
 
@@ -32,7 +33,7 @@ assert_booking() {
 }
 
 @test "uneven tasks: mpirun's one daemon counts as the job's ranks on its node" {
-  run batch '-w n2,n3 -N2 -n5 -m block:block --ntasks-per-node=3' "echo \$SLURM_TASKS_PER_NODE; $MPIRUN true"
+  run batch '-w n2,n3 -N2 -n5' "echo \$SLURM_TASKS_PER_NODE; $MPIRUN true"
   assert_success
   assert_line '3,2'
   assert_equal "$(logged n2 ranks) $(logged n2 memory)" "3 6400M"
@@ -40,7 +41,7 @@ assert_booking() {
 }
 
 @test "uneven tasks: a small first step does not shrink the job's count" {
-  run batch '-w n2,n3 -N2 -n5 --ntasks-per-node=3' 'srun -N1 -n1 --ntasks-per-node=1 -w n3 true'
+  run batch '-w n2,n3 -N2 -n5' 'srun -N1 -n1 -w n3 true'
   assert_success
   assert_equal "$(logged n3 ranks)" 2
 }

@@ -21,7 +21,7 @@ rpc_counts() { as_root sdiag | grep -oE '^\s+REQUEST_(JOB_INFO_SINGLE|NODE_INFO|
 
 @test "with slurmctld down, a job that fits starts" {
   # Holds the launch, before shmcheck's hooks, until the controller has gone.
-  printf 'optional /mnt/bin/gate.so\noptional %s\n' "$PLUGIN" >"$CLUSTER/etc/plugstack.conf"
+  plugstack 'optional /mnt/bin/gate.so' "optional $PLUGIN"
   for flags in '' --shmcheck=100M '--mem=100 --shmcheck=200M'; do
     rm -f "$CLUSTER"/home/gate-{reached,open}
     job=$(submit "-w n2,n3 $flags" 'echo started')

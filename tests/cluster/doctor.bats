@@ -26,7 +26,7 @@ edit() {
   assert_finding failure listed 'does not load shmcheck' 'optional shmcheck.so'
   mkdir -p "$CLUSTER/etc/plugstack.conf.d"
   echo "optional $PLUGIN" | tee "$CLUSTER/etc/plugstack.conf.d/"{a,b}.conf
-  echo 'include /etc/slurm/plugstack.conf.d/*.conf' >"$CLUSTER/etc/plugstack.conf"
+  plugstack 'include /etc/slurm/plugstack.conf.d/*.conf'
   afterwards site
   assert_finding failure listed 'a.conf and again by .*b.conf' 'keep one'
 }
@@ -47,7 +47,7 @@ edit() {
   assert_finding failure site-line "bad site key 'share=200'" 'plugstack.conf'
   site dry-run=yes
   assert_finding warning site-line dry-run 'remove it'
-  echo "required $PLUGIN" >"$CLUSTER/etc/plugstack.conf"
+  plugstack "required $PLUGIN"
   assert_finding warning site-line required 'write optional'
 }
 

@@ -26,7 +26,7 @@ load helpers
 }
 
 @test "mpi4py" {
-  assert_runs_only_with_plugin as_user 'srun --mpi=pmix -w n1 -n2 /usr/bin/python3 /mnt/bin/window.py'
+  assert_runs_only_with_plugin as_user 'srun --mpi=pmix -w n1 -n2 /usr/bin/python3 -m mpi4py /mnt/bin/window.py'
   assert_output --partial 'ranks=2 ok'
 }
 

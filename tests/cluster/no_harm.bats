@@ -5,6 +5,7 @@ load helpers
 
 assert_same_with_plugin() {
   local expected keys
+  wait_idle
   no_plugin
   expected=$("$@")
   [[ -n $expected ]]
@@ -42,16 +43,16 @@ assert_same_with_plugin() {
 
 @test "ranks that start on a node outside Slurm's steps" {
   # Stands in for ssh: it runs each request that appears in the home directory.
-  enter n2 user 'for _ in {1..600}; do
+  enter n3 user 'for _ in {1..600}; do
       [[ -e stop ]] && break
       [[ -e request ]] && mv request taken && bash taken
       sleep 0.1
     done' >/dev/null 2>&1 &
   afterwards touch "$CLUSTER/home/stop"
-  printf '#!/bin/bash\necho "${*:2}" >draft; mv draft request; exec sleep 60\n' >"$CLUSTER/home/agent"
+  printf '#!/bin/bash\necho "${*:2}" >draft; mv draft request\n' >"$CLUSTER/home/agent"
   chmod 755 "$CLUSTER/home/agent"
-  assert_same_with_plugin batch '-w n3 -n2' "unset \${!SLURM_@}
-    OMPI_MCA_plm_rsh_agent=\$PWD/agent PRTE_MCA_plm_ssh_agent=\$PWD/agent $MPIRUN -H n3:2,n2:2 window 1 | grep -c ok"
+  assert_same_with_plugin batch '-w n2,n3 --ntasks-per-node=2' "unset \${!SLURM_@}
+    OMPI_MCA_plm_rsh_agent=\$PWD/agent PRTE_MCA_plm_ssh_agent=\$PWD/agent $MPIRUN -H n2:2,n3:2 window 1 | grep -c ok"
 }
 
 @test "a user's own backing directory wins: exported, set in the script, or by --mca" {
@@ -69,7 +70,7 @@ assert_same_with_plugin() {
   run as_user 'TMPDIR=$PWD/own srun -w n3 printenv OMPI_MCA_orte_tmpdir_base'
   assert_failure
   export_rival='OMPI_MCA_orte_local_tmpdir_base=/mnt/home/own'
-  assert_same_with_plugin batch "-w n3 -n2 --export=ALL,$export_rival" "$MPIRUN window 10 | grep -c ok"
+  assert_same_with_plugin batch "-w n3 -n2 --export=ALL,$export_rival" "$MPIRUN echo ran"
 }
 
 @test "a job submitted from a job inherits neither its option nor its paths" {

@@ -84,7 +84,7 @@ assert_left_alone() {
 @test "the plugin can be replaced under running jobs" {
   jobs=("$(hold '-w n1')" "$(hold '-w n1 --shmcheck=private')" "$(hold '-w n1 --shmcheck=10M,store=disk')")
   on_node n1 "install $PLUGIN /mnt/bin/newer.so"
-  echo 'optional /mnt/bin/newer.so' >"$CLUSTER/etc/plugstack.conf"
+  PLUGIN=/mnt/bin/newer.so site
   restart_slurmd n1
   as_user "srun --jobid=${jobs[1]} --overlap printenv SHMCHECK_STORE" | grep -x private
   release "${jobs[@]}"

@@ -5,10 +5,7 @@ load helpers
 load moving
 
 # The first node of an allocation runs the script, and a1 sorts before the small ones.
-setup_file() {
-  export NODES="$NODES a1:64:1024"
-  start_cluster
-}
+NODES+=' a1:64:1024'
 
 @test "a 3-node job starts once, after one requeue, and says why it moved" {
   job=$(submit "-N3 -x a1 --ntasks-per-node=2 $too_big" "$count_start; srun --mpi=pmix window 100")

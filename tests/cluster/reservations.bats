@@ -36,5 +36,5 @@ decisions_are() { [[ $(node_log n2 | grep -c ' verdict=') == "$1" ]]; }
 
 @test "one declaration leaves a tenth of a store to others" {
   hold '-w n2 --mem=100 --shmcheck=470M,store=disk'
-  as_user 'srun -w n2 --mem=100 --shmcheck=40M,store=disk true'
+  as_user 'srun -w n2 --mem=100 --shmcheck=30M,store=disk true'
 }

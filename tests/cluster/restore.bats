@@ -2,7 +2,7 @@
 # Nothing in /dev/shm is hidden or deleted, and its size and options come back.
 load helpers
 
-shm_options() { on_node "$1" 'findmnt -n -o OPTIONS /dev/shm'; }
+shm_options() { on_node "$1" 'findmnt -n -o OPTIONS /dev/shm' | tail -n 1; }
 
 @test "staged, broadcast and written files are seen, and outlive the job" {
   forget_mpi_files

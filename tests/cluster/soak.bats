@@ -2,7 +2,7 @@
 # Mixed jobs under random cancels, kills and slurmd restarts. `make soak` runs 1,000 of them.
 load helpers
 
-flags=('' '' --shmcheck '--shmcheck=20M' '--shmcheck=30M,store=disk' '--shmcheck=private' '--shmcheck=huge,verbose'
+job_flags=('' '' --shmcheck '--shmcheck=20M' '--shmcheck=30M,store=disk' '--shmcheck=private' '--shmcheck=huge,verbose'
   '--shmcheck=off' '--shmcheck=400M --no-requeue' '-N2 --shmcheck=per-rank=10M,private')
 # shellcheck disable=SC2016 # the job's shell expands these
 scripts=('sleep 0.3' 'srun sleep 0.5' 'srun true; srun sleep 0.2' 'exit 3' 'sleep 2'
@@ -26,7 +26,7 @@ disturb() {
 @test "every mount, size, directory and reservation ends as it began" {
   RANDOM=${SOAK_SEED:-1}
   for ((count = 0; count < ${SOAK_JOBS:-60}; ++count)); do
-    choice="--mem=$((100 + RANDOM % 200)) -w n$((RANDOM % 3 + 1)) ${flags[RANDOM % ${#flags[@]}]}"
+    choice="--mem=$((100 + RANDOM % 200)) -w n$((RANDOM % 3 + 1)) ${job_flags[RANDOM % ${#job_flags[@]}]}"
     script=${scripts[RANDOM % ${#scripts[@]}]}
     job=$(submit "$choice" "$script")
     disturb "$job"

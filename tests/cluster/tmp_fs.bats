@@ -6,12 +6,12 @@ setup_file() { SLURM_EXTRA='TmpFS=/var/spool/scratch-%n' start_cluster; }
 
 @test "the disk store follows TmpFS" {
   on_node n3 'ln -s /tmp /var/spool/scratch-n3'
-  run as_user 'srun --mpi=pmix -w n3 -n2 --shmcheck=20M,store=disk window 10'
+  run batch '-w n3 -n2 --shmcheck=20M,store=disk' "$MPIRUN window 10"
   assert_output --regexp 'file=/tmp/shmcheck.* ok'
 }
 
 @test "where it is missing, a job that fits in memory runs, and the log and doctor say so" {
-  as_user 'srun --mpi=pmix -w n1 -n2 --shmcheck=200M window 100'
+  batch '-w n1 -n2 --shmcheck=200M' "$MPIRUN window 100"
   assert_equal "$(logged n1 tmpfs)" missing
   run -1 on_node n1 'shmcheck doctor'
   assert_output --regexp 'failure +tmp-fs +/var/spool/scratch-n1 is missing'

@@ -51,7 +51,7 @@ cluster_up() {
   echo $! >"$CLUSTER/timeout.pid"
   disown
   if ! eventually 30 test -e "$CLUSTER/ready" || ! eventually 30 is_idle; then
-    tail -n 20 "$CLUSTER"/log/*.log >&2
+    tail -n 8 "$CLUSTER"/log/{login,slurmctld,n1}.log >&2
     cluster_down
     return 1
   fi
@@ -96,8 +96,12 @@ is_idle() {
 wait_idle() { eventually "${1:-30}" is_idle; }
 
 # slurmstepd and the clients read plugstack.conf anew each time.
-site() { echo "optional $PLUGIN $*" >"$CLUSTER/etc/plugstack.conf"; }
-no_plugin() { : >"$CLUSTER/etc/plugstack.conf"; }
+plugstack() {
+  printf '%s\n' "$@" >"$CLUSTER/etc/draft"
+  mv "$CLUSTER/etc/draft" "$CLUSTER/etc/plugstack.conf"
+}
+site() { plugstack "optional $PLUGIN $*"; }
+no_plugin() { plugstack; }
 
 # Each daemon runs in a loop that starts it again unless it is paused.
 pause_daemon() {

@@ -45,8 +45,8 @@ CONF
     ConstrainSwapSpace=yes "${CGROUP_EXTRA:-}" >"$CLUSTER/etc/cgroup.conf"
   echo "${PLUGSTACK-optional $PLUGIN}" >"$CLUSTER/etc/plugstack.conf"
   cp "$ROOT/etc/job_submit.lua" "$CLUSTER/etc"
-  printf 'AutoBasePath=true\nBasePath=/tmp/containers\n' >"$CLUSTER/etc/job_container.conf"
-  printf 'defaults:\n  auto_base_path: true\n  base_path: /tmp/containers\n' >"$CLUSTER/etc/namespace.yaml"
+  printf 'AutoBasePath=true\nBasePath=/var/spool/disk/containers\n' >"$CLUSTER/etc/job_container.conf"
+  printf 'defaults:\n  auto_base_path: true\n  base_path: /var/spool/disk/containers\n' >"$CLUSTER/etc/namespace.yaml"
 }
 
 # The slurm.conf lines that give each job a mount namespace. NAMESPACE picks 26.05's plugin.

@@ -16,7 +16,8 @@ mount -t tmpfs -o "nosuid,nodev,size=${shm}M,nr_inodes=200000,mode=1777" shm /de
 
 # The node gets its own /run, but shares munged's socket.
 mount -t tmpfs -o mode=755 spool /var/spool
-mkdir /var/spool/{slurmd,munge}
+mkdir /var/spool/{slurmd,munge,disk}
+mount --bind /tmp /var/spool/disk # for job_container/tmpfs, which refuses a base under /tmp
 mount --bind /run/munge /var/spool/munge
 mount -t tmpfs -o mode=755,size=16M run /run
 mkdir /run/munge
