@@ -9,7 +9,8 @@ declare -A groups=(
     e2fsprogs mount procps openmpi-bin libopenmpi-dev mpich libmpich-dev python3-mpi4py"
   [test]="bats bats-assert bats-support libgtest-dev libgmock-dev librapidcheck-dev bubblewrap jq
     prometheus bindfs bsdutils perl"
-  [lint]="clang-format clang-tidy shellcheck"
+  [bench]="python3 time hwloc-nox"
+  [lint]="clang-format clang-tidy shellcheck flake8"
   [fuzz]="clang libclang-rt-dev"
   [package]="git debhelper dpkg-dev lintian rpm"
   [matrix]="debootstrap qemu-system-x86"

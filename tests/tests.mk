@@ -41,7 +41,7 @@ PROGRAMS := window window-mpich window.py collectives gate.so stopwatch-first.so
 programs: all $(addprefix $(BUILD)/programs/,$(PROGRAMS))
 
 PROGRAM_FLAGS = -O2 -Wall -rdynamic -o $@ $<
-PLUGIN_FLAGS = -shared -fPIC -I$(SLURM_PREFIX)/include $(PROGRAM_FLAGS)
+PLUGIN_FLAGS = -shared -fPIC -Wl,-z,nodelete -I$(SLURM_PREFIX)/include $(PROGRAM_FLAGS)
 $(BUILD)/programs/%: tests/programs/%.c | $(BUILD)/programs
 	@mpicc.openmpi $(PROGRAM_FLAGS)
 $(BUILD)/programs/%-mpich: tests/programs/%.c | $(BUILD)/programs

@@ -35,7 +35,10 @@ NODES+=' a1:64:1024'
 
 @test "a heterogeneous job moves as a whole" {
   job=$(submit "-N1 -x a1 $too_big : -N2 -x a1 --mem=200" "$count_start; srun --het-group=0,1 bash -c 'echo \$SLURMD_NODENAME \$SHMCHECK_STORE'")
-  LIMIT=120 run await "$job"
+  # Only the backfill scheduler starts such a job, and it sleeps until some job changes.
+  nudge() { as_root "scontrol update job=$job comment=$RANDOM; sleep 0.5" && job_has_ended "$job"; }
+  eventually 90 nudge
+  run await "$job"
   assert_success
   assert_started_once_on_fitting_nodes "$job"
   assert_equal "$(grep -cE '^n2[1-4] disk' <<<"$output")" 3

@@ -1,5 +1,5 @@
 // Two SPANK plugins for the benchmark, listed before and after another. The first notes the time
-// as each hook starts, and the last writes "JOB.STEP HOOK TASK NANOSECONDS" for what ran between.
+// as it is loaded and as each hook starts, and the last writes "JOB.STEP HOOK TASK NANOSECONDS" for what ran between.
 #include <fcntl.h>
 #include <slurm/spank.h>
 #include <stdint.h>
@@ -16,30 +16,39 @@ SPANK_PLUGIN(stopwatch_first, 1)
 
 static long now(void) {
   struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(CLOCK_MONOTONIC, &time);
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
 // The two plugins share nothing but the process, so the time passes through its environment.
-static char started[64] = "STOPWATCH=";
-
-static int lap(spank_t spank, const char* hook) {
-  if (!spank_remote(spank)) return 0;
+static long tick(void) {
+  static char started[64] = "STOPWATCH=";
   if (!IS_LAST) {
     putenv(started);
-    (void)snprintf(started + 10, sizeof started - 10, "%ld", now());
-    return 0;
+    return snprintf(started + 10, sizeof started - 10, "%ld", now());
   }
   const long end = now();
   const char* start = getenv("STOPWATCH");
+  return start != NULL ? end - strtol(start, NULL, 10) : 0;
+}
+
+static long loading;
+__attribute__((constructor)) static void load(void) { loading = tick(); }
+
+static int lap(spank_t spank, const char* hook) {
+  if (!spank_remote(spank)) return 0;
+  const long elapsed = tick();
+  if (!IS_LAST) return 0;
   uint32_t job = 0;
   uint32_t step = 0;
-  int task = -1;
+  int task = 0;
   spank_get_item(spank, S_JOB_ID, &job);
   spank_get_item(spank, S_JOB_STEPID, &step);
   spank_get_item(spank, S_TASK_ID, &task);
   const int log = open("/mnt/home/laps", O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (start != NULL) dprintf(log, "%u.%u %s %d %ld\n", job, step, hook, task, end - strtol(start, NULL, 10));
+  if (loading > 0) dprintf(log, "%u.%u load 0 %ld\n", job, step, loading);
+  loading = 0;
+  dprintf(log, "%u.%u %s %d %ld\n", job, step, hook, task, elapsed);
   close(log);
   return 0;
 }

@@ -1,0 +1,8 @@
+"""Runs the named parts of the benchmark, or all of them."""
+
+import importlib
+import sys
+
+sys.dont_write_bytecode = True
+for part in sys.argv[1:] or ["launch", "own_time", "mpi", "restart", "command"]:
+    importlib.import_module(part).main()
