@@ -26,19 +26,18 @@ Applicant make_applicant(const Step& step) {
                       .request = step.request,
                       .memory = step.memory,
                       .shm_owner = find_shm_owner(step),
-                      .tmp_fs = step.tmp_fs()};
-  if (!is_checked(step.request.option, step.policy)) return applicant;
-
-  // Only a check depends on these two, and each costs more than all the rest of a launch.
-  const MemoryLimits limits = read_memory_limits();
-  if (const auto conf = SlurmConf::find()) applicant.tmp_disk = conf->tmp_disk(step.node);
+                      .tmp_fs = step.tmp_fs(),
+                      .read_tmp_disk = [&step] {
+                        return SlurmConf::find().value_or(SlurmConf()).tmp_disk(step.node);
+                      }};
+  const MemoryLimits limits = limits_may_undercut_grants() ? read_memory_limits() : MemoryLimits{};
   auto& request = applicant.request;
   // Slurm caps a cgroup at the node's RAM, which the check against free memory covers.
   const auto below_ram = [&](Bytes limit) { return limit < step.memory.total ? limit : unlimited; };
   request.limit = below_ram(limits.job);
   request.memory = std::min(request.memory, request.limit);
   // A job's declaration is not held against the smaller steps that inherit it.
-  if (step.has_own_option) request.limit = std::min({request.limit, step.step_memory, below_ram(limits.step)});
+  if (step.has_own_option && is_checked(request.option, step.policy)) request.limit = std::min({request.limit, step.step_memory, below_ram(limits.step)});
   return applicant;
 }
 

@@ -37,7 +37,7 @@ Finding check_libraries() {
   try {
     for (const char* soname : on_demand_libraries) const SharedLibrary library(soname);
   } catch (const Fault& fault) {
-    return {"libraries", Level::failure, "checked jobs run unaided", fault.what()};
+    return {"libraries", Level::failure, "jobs that need the library run unaided", fault.what()};
   }
   return {"libraries", Level::ok, join({on_demand_libraries.begin(), on_demand_libraries.end()}, ", ")};
 }

@@ -75,7 +75,7 @@ void check_plugin(const SlurmConf& conf, Findings& findings) {
 }
 
 void check_memory_limits(const SlurmConf& conf, Findings& findings) {
-  const auto cgroups = SlurmConf::read(conf.beside("cgroup.conf")).value_or(SlurmConf());
+  const auto cgroups = SlurmConf::find_cgroup_conf().value_or(SlurmConf());
   const auto constrained = lower(cgroups.setting("constrainramspace"));
   if (!read_scheduling(conf, "").grants_memory) {
     findings.push_back({"memory-limits", Level::warning, "Slurm grants no memory, so /dev/shm grows only for jobs that declare a size",

@@ -18,8 +18,7 @@ void read_plugstack(const std::string& path, int depth, std::vector<PlugstackLin
     if (parts.size() < 2) continue;
     const std::string target(parts[1]);
     if (parts[0] == "include" && depth < deepest) {
-      const auto base = target.starts_with('/') ? "" : path.substr(0, path.rfind('/') + 1);
-      for (const auto& file : matching_paths(base + target)) read_plugstack(file, depth + 1, found);
+      for (const auto& file : matching_paths(path_beside(path, target))) read_plugstack(file, depth + 1, found);
     } else if (target.substr(target.rfind('/') + 1).starts_with("shmcheck")) {
       found.push_back({path, parts[0] == "required", target, {parts.begin() + 2, parts.end()}});
     }
@@ -33,7 +32,7 @@ SlurmConf::Settings partition_settings(const SlurmConf& conf, std::string_view n
 }  // namespace
 
 std::string plugstack_path(const SlurmConf& conf) {
-  return conf.beside(conf.setting("plugstackconfig", "plugstack.conf"));
+  return path_beside(conf.path(), conf.setting("plugstackconfig", "plugstack.conf"));
 }
 
 std::vector<PlugstackLine> find_site_lines(const SlurmConf& conf) {

@@ -5,6 +5,7 @@
 
 #include "model/text.hpp"
 #include "node/files.hpp"
+#include "node/slurm_conf.hpp"
 
 #ifdef SHMCHECK_LIBCGROUP
 #include <libcgroup.h>
@@ -33,6 +34,14 @@ std::optional<StepCgroup> find_step_cgroup(std::string_view membership) {
 
 std::optional<StepCgroup> own_step_cgroup() {
   return find_step_cgroup(read_file("/proc/self/cgroup").value_or(""));
+}
+
+bool limits_may_undercut_grants() {
+  const auto conf = SlurmConf::find_cgroup_conf();
+  const auto is_whole = [&](std::string_view percentage) {
+    return to_number(key_value(conf->setting(percentage, "100"), '.').key) >= 100U;
+  };
+  return conf && !(is_whole("allowedramspace") && is_whole("maxrampercent"));
 }
 
 #ifdef SHMCHECK_LIBCGROUP

@@ -24,6 +24,10 @@ struct MemoryLimits {
   Bytes step = unlimited;
 };
 
+/// Whether the site's limits can lie below what Slurm grants. Where they cannot, the grant is the
+/// answer, and libcgroup would only double the cost of a launch.
+bool limits_may_undercut_grants();
+
 /// For the step that this process belongs to. A build without libcgroup finds no limits.
 MemoryLimits read_memory_limits();
 

@@ -1,6 +1,7 @@
 #include "node/slurm_conf.hpp"
 
 #include <glob.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -41,7 +42,16 @@ void add_entry(SlurmConf::Settings entry, std::string_view name, SlurmConf::Sett
   }
 }
 
+std::string slurm_conf_path() {
+  if (const char* named = std::getenv("SLURM_CONF")) return named;
+  return access(SHMCHECK_SLURM_CONF, F_OK) == 0 ? SHMCHECK_SLURM_CONF : "/run/slurm/conf/slurm.conf";
+}
+
 }  // namespace
+
+std::string path_beside(const std::string& file, std::string_view name) {
+  return (name.starts_with('/') ? "" : file.substr(0, file.rfind('/') + 1)).append(name);
+}
 
 std::string_view value_of(const SlurmConf::Settings& settings, std::string_view key) {
   const auto found = settings.find(key);
@@ -56,10 +66,10 @@ std::vector<std::string> matching_paths(const std::string& pattern) {
   return paths;
 }
 
-std::optional<SlurmConf> SlurmConf::find() {
-  if (const char* named = std::getenv("SLURM_CONF")) return read(named);
-  const auto installed = read(SHMCHECK_SLURM_CONF);
-  return installed ? installed : read("/run/slurm/conf/slurm.conf");
+std::optional<SlurmConf> SlurmConf::find() { return read(slurm_conf_path()); }
+
+std::optional<SlurmConf> SlurmConf::find_cgroup_conf() {
+  return read(path_beside(slurm_conf_path(), "cgroup.conf"));
 }
 
 std::optional<SlurmConf> SlurmConf::read(const std::string& path) {
@@ -81,7 +91,7 @@ bool SlurmConf::include(const std::string& path, int depth) {
       continue;
     }
     if (const auto parts = words(line); parts.size() == 2 && same_word(parts[0], "include")) {
-      const auto pattern = replaced(beside(parts[1]), "%c", setting("clustername"));
+      const auto pattern = replaced(path_beside(path_, parts[1]), "%c", setting("clustername"));
       for (const auto& included : matching_paths(pattern)) include(included, depth + 1);
     } else {
       add_line(line);
@@ -100,10 +110,6 @@ void SlurmConf::add_line(std::string_view line) {
   } else {
     for (auto& [key, value] : read_pairs(line)) global_[key] = std::move(value);
   }
-}
-
-std::string SlurmConf::beside(std::string_view name) const {
-  return (name.starts_with('/') ? "" : path_.substr(0, path_.rfind('/') + 1)).append(name);
 }
 
 std::string_view SlurmConf::setting(std::string_view key, std::string_view otherwise) const {

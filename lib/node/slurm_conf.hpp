@@ -18,10 +18,10 @@ class SlurmConf {
 
   /// slurm.conf where Slurm itself looks for it, the configless cache included.
   static std::optional<SlurmConf> find();
+  static std::optional<SlurmConf> find_cgroup_conf();
   static std::optional<SlurmConf> read(const std::string& path);
 
   const std::string& path() const { return path_; }
-  std::string beside(std::string_view name) const;
 
   /// A setting outside node and partition lines. `key` is lower case.
   std::string_view setting(std::string_view key, std::string_view otherwise = "") const;
@@ -47,6 +47,9 @@ class SlurmConf {
   Settings node_defaults_, partition_defaults_;
   std::vector<Settings> nodes_, partitions_;
 };
+
+/// Slurm takes a relative name to lie in the directory of the file that gives it.
+std::string path_beside(const std::string& file, std::string_view name);
 
 /// What an Include line with wildcards names.
 std::vector<std::string> matching_paths(const std::string& pattern);

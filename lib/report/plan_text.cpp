@@ -37,7 +37,7 @@ std::string plan_fields(const Request& request, const Node& node, const Plan& pl
       request.ranks, field_size(request.memory), plan.checked ? "yes" : "no",
       plan.declared ? "declared" : "guess", format_flag_size(plan.asked),
       format_flag_size(plan.footprint.space()), field_size(node.free_memory),
-      file_system_field(node.shm), file_system_field(node.tmp), field_size(node.tmp_disk),
+      file_system_field(node.shm), file_system_field(node.tmp), node.tmp_disk > 0 ? field_size(node.tmp_disk) : "-",
       field_size(node.others.shm), field_size(node.others.disk), verdict_field(plan),
       field_size(plan.grow_to));
 }

@@ -16,7 +16,6 @@ Node observe_node(const Applicant& applicant, const Claims& others) {
             .shm = file_system_at(shm_path),
             .shm_owner = applicant.shm_owner,
             .tmp = file_system_at(applicant.tmp_fs),
-            .tmp_disk = applicant.tmp_disk,
             .others = others,
             .written = {.memory = memory.shared}};
   if (node.shm.kind != FileSystemKind::memory) {
@@ -44,15 +43,20 @@ Admission decide_now(const Ledger* ledger, const NodeRecord& totals,
   }
   const Claims others = totals.claims - (earlier ? earlier->claims : Claims{});
   Admission admission{.node = observe_node(applicant, others)};
-  admission.plan = decide(request, admission.node, policy);
+  Node& node = admission.node;
+  admission.plan = decide(request, node, policy);
+  if (admission.plan.store.value_or(Store::disk) == Store::disk) {
+    node.tmp_disk = applicant.read_tmp_disk();
+    admission.plan = decide(request, node, policy);
+  }
   if (ledger != nullptr && is_crowded_out(admission.plan, others)) {
     // What others have written was counted twice. Measuring it is slow, so it waits until now.
     auto jobs = ledger->jobs();
     jobs.erase(applicant.id.number);
-    const Claims written = measure_written(jobs);
-    admission.node = observe_node(applicant, others);
-    admission.node.written = admission.node.written + written;
-    admission.plan = decide(request, admission.node, policy);
+    node.written = node.written + measure_written(jobs);
+    node.shm = file_system_at(shm_path);
+    node.tmp = file_system_at(applicant.tmp_fs);
+    admission.plan = decide(request, node, policy);
   }
   admission.site_size = totals.site_size_given(admission.node.shm.size);
   return admission;

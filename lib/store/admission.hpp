@@ -1,6 +1,7 @@
 // Deciding on a job against the node as it is now, and making the room that the plan asks for.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,7 +19,7 @@ struct Applicant {
   Memory memory;
   ShmOwner shm_owner = ShmOwner::node;
   std::string tmp_fs;
-  Bytes tmp_disk = 0;
+  std::function<Bytes()> read_tmp_disk;  ///< it parses slurm.conf, so only where the disk matters
 };
 
 struct Admission {

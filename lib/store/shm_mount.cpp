@@ -37,13 +37,11 @@ unsigned long shm_flags() {
 }
 
 void remount_shm(const std::string& option) {
+  const auto remount = [flags = MS_REMOUNT | shm_flags()](const std::string& options) {
+    return mount(nullptr, shm_path, nullptr, flags, options.c_str()) == 0;
+  };
   // tmpfs keeps the options that a remount omits, but for noswap, where it refuses the remount.
-  bool noswap = false;
-  for (const auto& mounted : mount_table()) {
-    if (mounted.path == shm_path) noswap = mounted.options.find(",noswap") != std::string::npos;
-  }
-  const auto options = option + (noswap ? ",noswap" : "");
-  if (mount(nullptr, shm_path, nullptr, MS_REMOUNT | shm_flags(), options.c_str()) != 0) {
+  if (!remount(option) && !(errno == EINVAL && remount(option + ",noswap"))) {
     throw_errno("remount /dev/shm with", option, mount_cure);
   }
 }

@@ -51,6 +51,7 @@ assert_booking() {
   afterwards restart_slurmd n3
   afterwards sed -i /AllowedRAMSpace/d "$CLUSTER/etc/cgroup.conf"
   restart_slurmd n3
+  assert_equal "$(as_user 'srun -Q -w n3 --mem=1000 printenv SHMCHECK_BYTES')" $((500 * MIB))
   run as_user 'srun -w n3 --mem=1000 --shmcheck=700M,store=memory true'
   assert_failure
   assert_output --partial "the job's memory is 500 MiB"

@@ -75,6 +75,8 @@ forget_state() {
 
 @test "libcgroup is missing" {
   library=$(on_node n2 'ldconfig -p' | grep -om1 '/.*libcgroup.so.[0-9]*$')
+  echo AllowedRAMSpace=90 >>"$CLUSTER/etc/cgroup.conf"
+  afterwards sed -i /AllowedRAMSpace/d "$CLUSTER/etc/cgroup.conf"
   cover n2 "$library" '--bind /dev/null'
   assert_runs_unaided 'install libcgroup' --shmcheck=10M
 }

@@ -96,8 +96,7 @@ logged() { node_log "$1" | grep 'shmcheck: job=.* verdict=' | tail -n 1 | grep -
 
 # cover NODE PATH MOUNT_ARGUMENTS: mounts over a path until the test ends.
 cover() {
-  on_node "$1" "mount $3 $2"
-  afterwards on_node "$1" "umount --lazy $2"
+  on_node "$1" "mount $3 $2" && afterwards on_node "$1" "umount --lazy $2"
 }
 
 # An MPI that dies leaves its own files, which are not the plugin's to remove.

@@ -25,6 +25,13 @@ shm_options() { on_node "$1" 'findmnt -n -o OPTIONS /dev/shm' | tail -n 1; }
   assert_equal "$(shm_options n1)" "$before"
 }
 
+@test "a /dev/shm with noswap, where the kernel has it, grows and keeps it" {
+  cover n1 /dev/shm '-t tmpfs -o size=64M,noswap shm' || cover n1 /dev/shm '-t tmpfs -o size=64M shm'
+  before=$(shm_options n1)
+  batch '-w n1 -n2' 'srun --mpi=pmix window 100'
+  assert_equal "$(shm_options n1)" "$before"
+}
+
 @test "a /dev/shm that is large enough is not touched" {
   as_user 'srun -w n3 --mem=100 true'
   assert_equal "$(logged n3 grow-to)" 0M
