@@ -23,7 +23,9 @@ std::set<std::uint64_t> unfinished_jobs() {
   std::set<std::uint64_t> jobs;
   for (const auto word : words(listing)) {
     const auto number = to_number(word);
-    if (!number) throw Fault(fmt::format("squeue printed {} for a job id; check which squeue is on the PATH", quoted_text(word)));
+    if (!number)
+      throw Fault(fmt::format("squeue printed {} for a job id; check which squeue is on the PATH",
+                              quoted_text(word)));
     jobs.insert(*number);
   }
   return jobs;
@@ -35,7 +37,8 @@ Cleaning clean(const std::string& tmp_fs) {
   // Listed before the controller is asked, so that a job that starts meanwhile is in neither list.
   const auto jobs = ledger ? jobs_on_record(*ledger) : std::vector<JobId>{};
   const auto strays = stray_directories(ledger ? ledger->jobs() : Ledger::Jobs{}, tmp_fs);
-  const auto unfinished = jobs.empty() && strays.empty() ? std::set<std::uint64_t>{} : unfinished_jobs();
+  const auto unfinished =
+      jobs.empty() && strays.empty() ? std::set<std::uint64_t>{} : unfinished_jobs();
   const Deadline deadline = std::chrono::steady_clock::now() + std::chrono::minutes(10);
 
   for (const auto& job : jobs) {
@@ -44,7 +47,8 @@ Cleaning clean(const std::string& tmp_fs) {
     } else if (release_job(*ledger, job, deadline)) {
       cleaning.released.push_back(job.number);
     } else {
-      cleaning.problems.push_back(fmt::format("job {}'s directory remains; unmount or remove what others put in it", job.number));
+      cleaning.problems.push_back(fmt::format(
+          "job {}'s directory remains; unmount or remove what others put in it", job.number));
     }
   }
   for (const auto& [job, path] : strays) {
@@ -52,7 +56,8 @@ Cleaning clean(const std::string& tmp_fs) {
     if (remove_job_directory(job, path, deadline)) {
       cleaning.removed_directories.push_back(path);
     } else {
-      cleaning.problems.push_back(fmt::format("{} remains; unmount or remove what others put in it", path));
+      cleaning.problems.push_back(
+          fmt::format("{} remains; unmount or remove what others put in it", path));
     }
   }
   if (ledger) settle_node(*ledger, 0);
@@ -68,14 +73,18 @@ Cleaning clean(const std::string& tmp_fs) {
 
 void print_text(const Cleaning& cleaning) {
   for (const auto job : cleaning.released) print_line(fmt::format("Released job {}.", job));
-  for (const auto& path : cleaning.removed_directories) print_line(fmt::format("Removed {}.", path));
+  for (const auto& path : cleaning.removed_directories)
+    print_line(fmt::format("Removed {}.", path));
   if (cleaning.shm_after != cleaning.shm_before) {
-    print_line(fmt::format("Resized /dev/shm from {} to {}.", format_size(cleaning.shm_before), format_size(cleaning.shm_after)));
+    print_line(fmt::format("Resized /dev/shm from {} to {}.", format_size(cleaning.shm_before),
+                           format_size(cleaning.shm_after)));
   } else if (cleaning.released.empty() && cleaning.removed_directories.empty()) {
     print_line("Nothing to release.");
   }
-  if (!cleaning.running.empty()) print_line(fmt::format("Left {} alone.", counted(cleaning.running.size(), "unfinished job")));
-  for (const auto& problem : cleaning.problems) print_line(toned(Tone::bad, "problem") + ": " + problem);
+  if (!cleaning.running.empty())
+    print_line(fmt::format("Left {} alone.", counted(cleaning.running.size(), "unfinished job")));
+  for (const auto& problem : cleaning.problems)
+    print_line(toned(Tone::bad, "problem") + ": " + problem);
 }
 
 }  // namespace

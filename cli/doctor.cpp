@@ -11,7 +11,8 @@ namespace {
 Findings examine(const std::string& node_name) {
   const auto conf = SlurmConf::find();
   if (!conf) {
-    return {{"slurm-conf", Level::failure, "slurm.conf was not found", "run this on a Slurm node, or name the file in SLURM_CONF"}};
+    return {{"slurm-conf", Level::failure, "slurm.conf was not found",
+             "run this on a Slurm node, or name the file in SLURM_CONF"}};
   }
   Findings findings;
   check_plugin(*conf, findings);
@@ -20,7 +21,9 @@ Findings examine(const std::string& node_name) {
   if (node.is_listed || !node_name.empty()) {
     check_node(node, findings);
   } else {
-    findings.push_back({"node", Level::ok, fmt::format("{} is no compute node; run this on one too, or give --node", node.name)});
+    findings.push_back(
+        {"node", Level::ok,
+         fmt::format("{} is no compute node; run this on one too, or give --node", node.name)});
   }
   return findings;
 }
@@ -29,7 +32,8 @@ void print_text(const Findings& findings) {
   constexpr std::array tones{Tone::good, Tone::doubtful, Tone::bad};
   std::vector<Row> rows;
   for (const auto& [check, level, text, fix] : findings) {
-    rows.push_back({toned(tones.at(static_cast<std::size_t>(level)), level_name(level)), std::string(check), text});
+    rows.push_back({toned(tones.at(static_cast<std::size_t>(level)), level_name(level)),
+                    std::string(check), text});
     if (!fix.empty()) rows.push_back({"", "", "Fix: " + fix});
   }
   print_table(rows, "lll");
@@ -40,7 +44,8 @@ void print_text(const Findings& findings) {
 Result<Exit> run_doctor(const Arguments& arguments) {
   const Findings findings = examine(arguments.node);
   arguments.json ? print_json(findings) : print_text(findings);
-  const bool failed = std::ranges::find(findings, Level::failure, &Finding::level) != findings.end();
+  const bool failed =
+      std::ranges::find(findings, Level::failure, &Finding::level) != findings.end();
   return failed ? Exit::bad : Exit::good;
 }
 

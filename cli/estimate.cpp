@@ -13,15 +13,21 @@ namespace {
 
 Result<ClusterNode> with_node_flags(ClusterNode node, const Arguments& arguments) {
   Result<void> read;
-  const auto take = [&](std::string_view flag, const std::string& text, auto& field, const auto& parsed) {
+  const auto take = [&](std::string_view flag, const std::string& text, auto& field,
+                        const auto& parsed) {
     if (text.empty() || !read) return;
-    read = assign(field, parsed).map_error([&](const auto& why) { return fmt::format("{}: {}", flag, why); });
+    read = assign(field, parsed).map_error([&](const auto& why) {
+      return fmt::format("{}: {}", flag, why);
+    });
     node.name.clear();
   };
-  take("--node-cores", arguments.node_cores, node.cores, parse_count(arguments.node_cores, 1, most_ranks));
-  take("--node-threads", arguments.node_threads, node.threads_per_core, parse_count(arguments.node_threads, 1, 1024));
+  take("--node-cores", arguments.node_cores, node.cores,
+       parse_count(arguments.node_cores, 1, most_ranks));
+  take("--node-threads", arguments.node_threads, node.threads_per_core,
+       parse_count(arguments.node_threads, 1, 1024));
   take("--node-memory", arguments.node_memory, node.memory, parse_size(arguments.node_memory));
-  take("--node-tmp-disk", arguments.node_tmp_disk, node.tmp_disk, parse_size(arguments.node_tmp_disk));
+  take("--node-tmp-disk", arguments.node_tmp_disk, node.tmp_disk,
+       parse_size(arguments.node_tmp_disk));
   return read.map([&] { return node; });
 }
 
@@ -47,7 +53,8 @@ std::vector<std::string> flags_to_paste(const Job& job, const Verdict& verdict) 
     flags.push_back("--tmp=" + format_flag_size(plan.footprint.window_space()));
   } else if (plan.declared) {
     const Bytes other = std::max(windows / 9, verdict.grant.ranks * least_other_memory_per_rank);
-    if (verdict.grant.memory < windows + other) flags.push_back("--mem=" + format_flag_size(windows + other));
+    if (verdict.grant.memory < windows + other)
+      flags.push_back("--mem=" + format_flag_size(windows + other));
   }
   flags.push_back(option_to_paste(job));
   return flags;
@@ -56,11 +63,12 @@ std::vector<std::string> flags_to_paste(const Job& job, const Verdict& verdict) 
 Estimate make_estimate(const Job& job, const ClusterNode& node) {
   Estimate estimate{job, node, judge_job(job, node)};
   const auto& grant = estimate.verdict.grant;
-  estimate.footprint =
-      footprint({estimate.verdict.plan.asked, job.flags.option.windows, grant.ranks, job.noncontiguous},
-                job.library, static_cast<Bytes>(sysconf(_SC_PAGESIZE)));
+  estimate.footprint = footprint(
+      {estimate.verdict.plan.asked, job.flags.option.windows, grant.ranks, job.noncontiguous},
+      job.library, static_cast<Bytes>(sysconf(_SC_PAGESIZE)));
   if (job.gadget4) {
-    estimate.gadget4_check = times(job.gadget4->max_mem_size, Gadget4::compute_ranks(grant.ranks, grant.nodes));
+    estimate.gadget4_check =
+        times(job.gadget4->max_mem_size, Gadget4::compute_ranks(grant.ranks, grant.nodes));
   }
   estimate.sbatch_flags = flags_to_paste(job, estimate.verdict);
   return estimate;
@@ -72,11 +80,14 @@ Row size_row(std::string label, Bytes size, std::string remark) {
 
 Row memory_row(const Job& job, const Grant& grant) {
   if (grant.memory == 0) {
-    return {"Job's memory", "", "", job.scheduling.grants_memory ? "unknown; give --mem" : "this cluster grants none"};
+    return {"Job's memory", "", "",
+            job.scheduling.grants_memory ? "unknown; give --mem" : "this cluster grants none"};
   }
   return size_row("Job's memory", grant.memory,
-                  grant.memory_per_cpu > 0 ? fmt::format("{} x {}", counted(grant.usable_cpus, "usable CPU"), format_size(grant.memory_per_cpu))
-                                           : "on each node");
+                  grant.memory_per_cpu > 0
+                      ? fmt::format("{} x {}", counted(grant.usable_cpus, "usable CPU"),
+                                    format_size(grant.memory_per_cpu))
+                      : "on each node");
 }
 
 std::string asked_remark(const Estimate& estimate) {
@@ -85,8 +96,10 @@ std::string asked_remark(const Estimate& estimate) {
   if (const auto& gadget = estimate.job.gadget4) {
     return fmt::format("{} x (MaxMemSize {} + 64 B)", ranks, format_size(gadget->max_mem_size));
   }
-  if (!option.size) return fmt::format("a guess: {}% of the job's memory", estimate.job.policy.share_percent);
-  return option.size_is_per_rank ? fmt::format("{} x {}", ranks, format_size(*option.size)) : "declared";
+  if (!option.size)
+    return fmt::format("a guess: {}% of the job's memory", estimate.job.policy.share_percent);
+  return option.size_is_per_rank ? fmt::format("{} x {}", ranks, format_size(*option.size))
+                                 : "declared";
 }
 
 void print_arithmetic(const Estimate& estimate) {
@@ -96,7 +109,8 @@ void print_arithmetic(const Estimate& estimate) {
                         memory_row(job, verdict.grant),
                         size_row("Windows", verdict.plan.asked, asked_remark(estimate))};
   if (job.library == Library::any) {
-    rows.push_back(size_row("Window files", print.windows, "at most; --library=openmpi-VERSION is exact"));
+    rows.push_back(
+        size_row("Window files", print.windows, "at most; --library=openmpi-VERSION is exact"));
   } else {
     rows.push_back(size_row("Window file", print.file.size(),
                             verdict.grant.ranks == 1
@@ -104,13 +118,17 @@ void print_arithmetic(const Estimate& estimate) {
                                 : fmt::format("\"Space Requested\": {}{} of bookkeeping",
                                               job.noncontiguous ? "whole pages + " : "data + ",
                                               exact_bytes(print.file.overhead))));
-    if (windows > 1) rows.push_back(size_row("Window files", print.windows, counted(windows, "window")));
+    if (windows > 1)
+      rows.push_back(size_row("Window files", print.windows, counted(windows, "window")));
   }
-  rows.push_back(size_row("Free space needed", print.window_space(), "Open MPI wants 5% more than it uses"));
-  rows.push_back(size_row("Transport", print.transport, "always in /dev/shm, and mostly untouched"));
+  rows.push_back(
+      size_row("Free space needed", print.window_space(), "Open MPI wants 5% more than it uses"));
+  rows.push_back(
+      size_row("Transport", print.transport, "always in /dev/shm, and mostly untouched"));
   if (job.gadget4) {
     rows.push_back(size_row("Gadget-4's own check", gadget4_check,
-                            fmt::format("free in /dev/shm: {} x MaxMemSize", gadget4_check / job.gadget4->max_mem_size)));
+                            fmt::format("free in /dev/shm: {} x MaxMemSize",
+                                        gadget4_check / job.gadget4->max_mem_size)));
   }
   print_table(rows, "lrrl");
 }
@@ -119,20 +137,25 @@ void print_verdict(const Estimate& estimate) {
   const auto& verdict = estimate.verdict;
   const auto& node = estimate.node;
   if (node.memory > 0) {
-    print_line(fmt::format("A node{} with {} of memory has a /dev/shm of {} by default: half, whatever the job asks for.",
-                           node.name.empty() ? "" : " like " + node.name, format_size(node.memory),
-                           format_size(node.memory / 2)));
+    print_line(
+        fmt::format("A node{} with {} of memory has a /dev/shm of {} by default: half, whatever "
+                    "the job asks for.",
+                    node.name.empty() ? "" : " like " + node.name, format_size(node.memory),
+                    format_size(node.memory / 2)));
   } else {
     print_line("A node's /dev/shm is half of its memory by default, whatever the job asks for.");
   }
   if (!verdict.store) {
     const bool bookable = verdict.grant.has_cpus && verdict.grant.has_memory;
-    print_line(fmt::format("{}: {}. To run, {}.", toned(Tone::bad, "Does not fit"), verdict.reason,
-                           bookable ? cure_text(verdict.request.option, verdict.plan) : "ask for less on each node"));
+    print_line(fmt::format(
+        "{}: {}. To run, {}.", toned(Tone::bad, "Does not fit"), verdict.reason,
+        bookable ? cure_text(verdict.request.option, verdict.plan) : "ask for less on each node"));
   } else if (verdict.store == Store::disk) {
-    print_line(fmt::format("{}{}{}.", toned(Tone::doubtful, "Fits on disk"),
-                           verdict.certain ? "" : ", on nodes with " + format_size(verdict.tightest.need) + " free there",
-                           verdict.reason.empty() ? "" : "; " + verdict.reason));
+    print_line(fmt::format(
+        "{}{}{}.", toned(Tone::doubtful, "Fits on disk"),
+        verdict.certain ? ""
+                        : ", on nodes with " + format_size(verdict.tightest.need) + " free there",
+        verdict.reason.empty() ? "" : "; " + verdict.reason));
     if (estimate.gadget4_check > verdict.grant.memory && verdict.grant.memory > 0) {
       print_line("Gadget-4's own check ignores the disk, so raise --mem if it stops the job.");
     }
@@ -149,8 +172,9 @@ void print_text(const Estimate& estimate) {
   print_verdict(estimate);
   print_line();
   for (const auto& flag : estimate.sbatch_flags) {
-    const auto remark = fmt::format("  # {}raise it if the program needs much besides its windows",
-                                    estimate.job.flags.booking.memory_per_cpu ? "in place of --mem-per-cpu; " : "");
+    const auto remark =
+        fmt::format("  # {}raise it if the program needs much besides its windows",
+                    estimate.job.flags.booking.memory_per_cpu ? "in place of --mem-per-cpu; " : "");
     print_line(fmt::format("#SBATCH {}{}", flag, flag.starts_with("--mem=") ? remark : ""));
   }
 }
@@ -161,16 +185,22 @@ Result<Exit> run_estimate(const Arguments& arguments) {
   const auto conf = SlurmConf::find();
   const auto job = read_job(arguments, conf);
   if (!job) return tl::unexpected(job.error());
-  const auto node = with_node_flags(conf ? typical_node(*conf, job->flags.partition) : ClusterNode{}, arguments);
+  const auto node =
+      with_node_flags(conf ? typical_node(*conf, job->flags.partition) : ClusterNode{}, arguments);
   if (!node) return tl::unexpected(node.error());
 
   const auto& booking = job->flags.booking;
-  if (booking.exclusive && node->cores == 0 && (booking.memory_per_cpu || booking.tasks + booking.tasks_per_node == 0)) {
-    return refuse("what --exclusive books depends on the node; give --node-cores and --node-threads");
+  if (booking.exclusive && node->cores == 0 &&
+      (booking.memory_per_cpu || booking.tasks + booking.tasks_per_node == 0)) {
+    return refuse(
+        "what --exclusive books depends on the node; give --node-cores and --node-threads");
   }
   const Estimate estimate = make_estimate(*job, *node);
-  if (!job->flags.option.size && estimate.verdict.grant.memory == 0 && job->scheduling.grants_memory) {
-    return refuse("there is no size to work from; give --shmcheck=SIZE, --gadget4=FILE, --mem or --node-memory");
+  if (!job->flags.option.size && estimate.verdict.grant.memory == 0 &&
+      job->scheduling.grants_memory) {
+    return refuse(
+        "there is no size to work from; give --shmcheck=SIZE, --gadget4=FILE, --mem or "
+        "--node-memory");
   }
   arguments.json ? print_json(estimate) : print_text(estimate);
   return estimate.verdict.store ? Exit::good : Exit::bad;

@@ -26,8 +26,9 @@ Result<void> read_library(Job& job, std::string_view text) {
   } else if (name == "mpich" || name == "intelmpi" || name == "impi") {
     job.library_name = name == "mpich" ? "mpich" : "intel-mpi";
   } else if (!text.empty() && name != "any") {
-    return refuse("--library: {} is unknown; write openmpi-VERSION (3.0 or later), mpich, intel-mpi or any",
-                  quoted_text(text));
+    return refuse(
+        "--library: {} is unknown; write openmpi-VERSION (3.0 or later), mpich, intel-mpi or any",
+        quoted_text(text));
   }
   return {};
 }
@@ -58,7 +59,8 @@ void read_site(Job& job, const SlurmConf& conf) {
   const auto& asked = job.flags.partition;
   for (const auto name : split(asked, ",")) {
     if (conf.partition(name)) continue;
-    complain(fmt::format("{} has no partition {}; its defaults are not counted", conf.path(), quoted_text(name)));
+    complain(fmt::format("{} has no partition {}; its defaults are not counted", conf.path(),
+                         quoted_text(name)));
   }
   job.scheduling = read_scheduling(conf, asked);
   const auto site_lines = find_site_lines(conf);
@@ -95,16 +97,19 @@ Verdict judge_job(const Job& job, const ClusterNode& node) {
   verdict.tightest = by_disk ? plan.on_disk : plan.in_memory;
 
   if (!grant.has_cpus) {
-    verdict.reason = fmt::format("the job books more than the node's {}", counted(node.cpus(), "CPU"));
+    verdict.reason =
+        fmt::format("the job books more than the node's {}", counted(node.cpus(), "CPU"));
   } else if (!grant.has_memory) {
     verdict.tightest = {Limit::free_memory, grant.memory, node.memory};
-    verdict.reason = fmt::format("the job books more than the node's {} of memory", format_size(node.memory));
+    verdict.reason =
+        fmt::format("the job books more than the node's {} of memory", format_size(node.memory));
   } else if (!plan.store) {
     verdict.reason = shortage_text(job.flags.option, plan);
   } else {
     verdict.store = plan.store;
     verdict.certain = !by_disk || node.tmp_disk > 0;
-    if (by_disk && choice != StoreChoice::disk) verdict.reason = "in memory it " + offer_text(plan.in_memory);
+    if (by_disk && choice != StoreChoice::disk)
+      verdict.reason = "in memory it " + offer_text(plan.in_memory);
   }
   return verdict;
 }

@@ -9,23 +9,31 @@ namespace {
 using namespace shmcheck;
 
 void add_slurm_flag(CLI::App& command, const SlurmFlag& flag, Arguments& arguments) {
-  const auto names = fmt::format("{}--{}", flag.letter != 0 ? fmt::format("-{},", flag.letter) : "", flag.name);
+  const auto names =
+      fmt::format("{}--{}", flag.letter != 0 ? fmt::format("-{},", flag.letter) : "", flag.name);
   const bool value_is_optional = flag.value_name.empty();
   auto* option = value_is_optional
                      ? command.add_flag(names, static_cast<const std::string>(flag.help))
-                     : command.add_option(names)->description(std::string(flag.help))->type_name(std::string(flag.value_name));
-  option->take_all()->allow_extra_args(false)->each([&, value_is_optional](const std::string& value) {
+                     : command.add_option(names)
+                           ->description(std::string(flag.help))
+                           ->type_name(std::string(flag.value_name));
+  option->take_all()->allow_extra_args(false)->each([&,
+                                                     value_is_optional](const std::string& value) {
     // CLI11 gives a bare flag the value "true".
     arguments.slurm_flags.push_back({&flag, value_is_optional && value == "true" ? "" : value, ""});
   });
 }
 
 void add_job(CLI::App& command, Arguments& arguments) {
-  command.add_option("script", arguments.script, "a job script, for its #SBATCH lines")->type_name("FILE");
+  command.add_option("script", arguments.script, "a job script, for its #SBATCH lines")
+      ->type_name("FILE");
   for (const auto& flag : slurm_flags()) add_slurm_flag(command, flag, arguments);
-  command.add_option("--gadget4", arguments.gadget4, "Gadget-4's parameter file")->type_name("FILE");
-  command.add_option("--library", arguments.library, "openmpi-VERSION, mpich or intel-mpi")->type_name("MPI");
-  command.add_flag("--noncontig", arguments.noncontiguous, "the windows use alloc_shared_noncontig");
+  command.add_option("--gadget4", arguments.gadget4, "Gadget-4's parameter file")
+      ->type_name("FILE");
+  command.add_option("--library", arguments.library, "openmpi-VERSION, mpich or intel-mpi")
+      ->type_name("MPI");
+  command.add_flag("--noncontig", arguments.noncontiguous,
+                   "the windows use alloc_shared_noncontig");
 }
 
 Result<Exit> run(int argc, char** argv) {
@@ -35,24 +43,29 @@ Result<Exit> run(int argc, char** argv) {
   app.set_version_flag("-V,--version", "shmcheck " SHMCHECK_VERSION);
   app.require_subcommand(0, 1);
   const auto add = [&](const char* name, const char* help, decltype(chosen) command) {
-    auto* added = app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+    auto* added =
+        app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
     added->add_flag("--json", arguments.json, "print JSON");
     return added;
   };
   const auto add_node_name = [&](CLI::App* command) {
-    command->add_option("--node", arguments.node, "this node's NodeName, if not its host name")->type_name("NAME");
+    command->add_option("--node", arguments.node, "this node's NodeName, if not its host name")
+        ->type_name("NAME");
     return command;
   };
 
   auto* estimate = add("estimate", "work out a job's shared memory", run_estimate);
   add_job(*estimate, arguments);
   estimate->add_option("--node-cores", arguments.node_cores, "a node's cores")->type_name("N");
-  estimate->add_option("--node-threads", arguments.node_threads, "threads on each core")->type_name("N");
+  estimate->add_option("--node-threads", arguments.node_threads, "threads on each core")
+      ->type_name("N");
   estimate->add_option("--node-memory", arguments.node_memory, "its RealMemory")->type_name("SIZE");
-  estimate->add_option("--node-tmp-disk", arguments.node_tmp_disk, "its TmpDisk")->type_name("SIZE");
+  estimate->add_option("--node-tmp-disk", arguments.node_tmp_disk, "its TmpDisk")
+      ->type_name("SIZE");
   auto* nodes = add("nodes", "show which nodes can hold a job", run_nodes);
   add_job(*nodes, arguments);
-  nodes->add_option("--from", arguments.listing, "saved output of `scontrol show node`, or -")->type_name("FILE");
+  nodes->add_option("--from", arguments.listing, "saved output of `scontrol show node`, or -")
+      ->type_name("FILE");
   add_node_name(add("node", "show this node's stores and reservations", run_node))
       ->add_flag("--prometheus", arguments.prometheus, "print textfile metrics")
       ->excludes("--json");
@@ -66,7 +79,8 @@ Result<Exit> run(int argc, char** argv) {
     return Exit::good;
   } catch (const CLI::ParseError& error) {
     const auto& given = app.get_subcommands();
-    return refuse("{}; see `shmcheck {}--help`", error.what(), given.empty() ? "" : given[0]->get_name() + " ");
+    return refuse("{}; see `shmcheck {}--help`", error.what(),
+                  given.empty() ? "" : given[0]->get_name() + " ");
   }
   if (chosen == nullptr) return refuse("name a command: estimate, nodes, node, doctor or clean");
   return chosen(arguments);

@@ -50,18 +50,21 @@ NodeStatus read_status(const ThisNode& node) {
     if (record) {
       status.jobs.push_back(*record);
     } else {
-      status.problems.push_back(fmt::format("job {}'s record is corrupt; run `shmcheck clean` once it has ended", number));
+      status.problems.push_back(fmt::format(
+          "job {}'s record is corrupt; run `shmcheck clean` once it has ended", number));
     }
   }
   status.site_size = status.totals.site_size_given(status.shm.size);
   status.unaccounted = unaccounted_shm(jobs);
   // Any user can make one of these, so they must not fail a health check.
-  for (const auto& stray : stray_directories(jobs, node.tmp_fs)) status.stray_directories.push_back(stray.path);
+  for (const auto& stray : stray_directories(jobs, node.tmp_fs))
+    status.stray_directories.push_back(stray.path);
   find_shm_problems(status);
   return status;
 }
 
-Row store_row(const std::string& name, const FileSystem& fs, Bytes reserved, const std::string& remark) {
+Row store_row(const std::string& name, const FileSystem& fs, Bytes reserved,
+              const std::string& remark) {
   if (!fs.is_local()) return {name, "", "", "", std::string(kind_name(fs.kind))};
   if (fs.size >= unlimited) return {name, "unlimited", "", format_size(reserved), remark};
   return {name, format_size(fs.size), format_size(fs.free), format_size(reserved), remark};
@@ -69,21 +72,25 @@ Row store_row(const std::string& name, const FileSystem& fs, Bytes reserved, con
 
 void print_stores(const NodeStatus& status) {
   const auto& claims = status.totals.claims;
-  print_table({{status.name, "SIZE", "FREE", "RESERVED"},
-               {"memory", format_size(status.total_memory), format_size(status.free_memory), format_size(claims.memory)},
-               store_row(shm_path, status.shm, claims.shm,
-                         fmt::format("site's size {}; {} belongs to no job", format_size(status.site_size), format_size(status.unaccounted))),
-               store_row(status.tmp_fs, status.tmp, claims.disk,
-                         fmt::format("{}; TmpDisk {}", kind_name(status.tmp.kind),
-                                     status.tmp_disk > 0 ? format_size(status.tmp_disk) : "not set"))},
-              "lrrrl");
+  print_table(
+      {{status.name, "SIZE", "FREE", "RESERVED"},
+       {"memory", format_size(status.total_memory), format_size(status.free_memory),
+        format_size(claims.memory)},
+       store_row(shm_path, status.shm, claims.shm,
+                 fmt::format("site's size {}; {} belongs to no job", format_size(status.site_size),
+                             format_size(status.unaccounted))),
+       store_row(status.tmp_fs, status.tmp, claims.disk,
+                 fmt::format("{}; TmpDisk {}", kind_name(status.tmp.kind),
+                             status.tmp_disk > 0 ? format_size(status.tmp_disk) : "not set"))},
+      "lrrrl");
 }
 
 void print_jobs(const std::vector<JobRecord>& jobs) {
   std::vector<Row> rows{{"JOB", "UID", "STORE", "MAY USE", "MEMORY", "SHM", "DISK"}};
   for (const auto& job : jobs) {
-    rows.push_back({std::to_string(job.id.number), std::to_string(job.id.uid), std::string(store_name(job.store)),
-                    format_size(job.usable), format_size(job.claims.memory), format_size(job.claims.shm),
+    rows.push_back({std::to_string(job.id.number), std::to_string(job.id.uid),
+                    std::string(store_name(job.store)), format_size(job.usable),
+                    format_size(job.claims.memory), format_size(job.claims.shm),
                     format_size(job.claims.disk)});
   }
   print_line();
@@ -92,12 +99,14 @@ void print_jobs(const std::vector<JobRecord>& jobs) {
 
 void print_text(const NodeStatus& status) {
   // First, since NHC gives the start of the output as its reason.
-  for (const auto& problem : status.problems) print_line(toned(Tone::bad, "problem") + ": " + problem);
+  for (const auto& problem : status.problems)
+    print_line(toned(Tone::bad, "problem") + ": " + problem);
   print_stores(status);
   if (!status.jobs.empty()) print_jobs(status.jobs);
   const auto& totals = status.totals;
-  print_line(fmt::format("\nSince boot: grown for {}, {} on disk, {} rejected.", counted(totals.grown_jobs, "job"),
-                         totals.disk_jobs, totals.rejected_jobs));
+  print_line(fmt::format("\nSince boot: grown for {}, {} on disk, {} rejected.",
+                         counted(totals.grown_jobs, "job"), totals.disk_jobs,
+                         totals.rejected_jobs));
   if (status.disabled) print_line(fmt::format("Switched off by {}/disabled.", state_path));
   for (const auto& path : status.stray_directories) {
     print_line(fmt::format("{} belongs to no job here; `shmcheck clean` removes it.", path));

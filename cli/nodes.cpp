@@ -26,16 +26,17 @@ Result<std::vector<ClusterNode>> read_nodes(const std::string& path, std::string
   std::erase_if(*nodes, [&](const ClusterNode& node) {
     return std::ranges::find_first_of(node.partitions, asked) == node.partitions.end();
   });
-  if (nodes->empty()) return refuse("no node is in partition {}; see sinfo", quoted_text(partitions));
+  if (nodes->empty())
+    return refuse("no node is in partition {}; see sinfo", quoted_text(partitions));
   return nodes;
 }
 
 std::vector<std::string> list_unknowns(const Job& job, const Survey& survey, bool is_saved) {
   std::vector<std::string> unknowns{
       "free memory, free disk and other jobs' reservations: nodes are taken to be idle",
-      "the size of /dev/shm: taken to be half of RealMemory",
-      "whether TmpFS is a local disk"};
-  if (!std::ranges::all_of(survey.groups, [](const auto& group) { return group.verdict.certain; })) {
+      "the size of /dev/shm: taken to be half of RealMemory", "whether TmpFS is a local disk"};
+  if (!std::ranges::all_of(survey.groups,
+                           [](const auto& group) { return group.verdict.certain; })) {
     unknowns.emplace_back("the disk of nodes without TmpDisk, marked ?");
   }
   const auto& booking = job.flags.booking;
@@ -48,11 +49,14 @@ std::vector<std::string> list_unknowns(const Job& job, const Survey& survey, boo
 Survey survey_nodes(const Job& job, const std::vector<ClusterNode>& nodes) {
   Survey survey{.total = nodes.size()};
   // Nodes that would print the same row share it. Those that fit sort first.
-  std::map<std::tuple<bool, std::string, Bytes, Bytes, std::uint32_t, Bytes, std::string>, NodeGroup> groups;
+  std::map<std::tuple<bool, std::string, Bytes, Bytes, std::uint32_t, Bytes, std::string>,
+           NodeGroup>
+      groups;
   for (const auto& node : nodes) {
     Verdict verdict = judge_job(job, node);
-    auto& group = groups[{!verdict.store, store_text(verdict), verdict.tightest.need, verdict.tightest.has,
-                          verdict.grant.ranks, verdict.grant.memory, verdict.reason}];
+    auto& group =
+        groups[{!verdict.store, store_text(verdict), verdict.tightest.need, verdict.tightest.has,
+                verdict.grant.ranks, verdict.grant.memory, verdict.reason}];
     group.verdict = std::move(verdict);
     group.names.push_back(node.name);
   }
@@ -70,7 +74,9 @@ Row group_row(const NodeGroup& group) {
   const Verdict& verdict = group.verdict;
   const auto& [limit, need, has] = verdict.tightest;
   const bool is_measured = verdict.grant.has_cpus && has < unlimited;
-  const auto tone = !verdict.store ? Tone::bad : verdict.store == Store::disk ? Tone::doubtful : Tone::good;
+  const auto tone = !verdict.store                 ? Tone::bad
+                    : verdict.store == Store::disk ? Tone::doubtful
+                                                   : Tone::good;
   return {toned(tone, store_text(verdict) + (verdict.certain ? "" : "?")),
           std::to_string(group.names.size()),
           std::to_string(verdict.grant.ranks),
@@ -87,8 +93,9 @@ void print_text(const Survey& survey) {
     if (!group.verdict.reason.empty()) rows.back().back() += ": " + group.verdict.reason;
   }
   print_table(rows, "lrrrrll");
-  print_line(fmt::format("\n{} of {} can hold the job{}.", survey.fitting, counted(survey.total, "node"),
-                         survey.fitting > 0 && !survey.fits ? ", which is fewer than it needs" : ""));
+  print_line(
+      fmt::format("\n{} of {} can hold the job{}.", survey.fitting, counted(survey.total, "node"),
+                  survey.fitting > 0 && !survey.fits ? ", which is fewer than it needs" : ""));
   print_line("Not known from the controller:");
   for (const auto& unknown : survey.unknowns) print_line("  - " + unknown);
 }

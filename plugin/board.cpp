@@ -38,7 +38,8 @@ CpuSet own_cpus() {
 }
 
 Board& Board::create() {
-  void* memory = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* memory =
+      mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw_errno("map", "a shared page", "check the node's memory");
   auto* board = new (memory) Board;
   sem_init(&board->ready_, 1, 0);

@@ -38,7 +38,8 @@ void sweep(const Ledger& ledger, const std::string& node, std::chrono::seconds q
 
 /// A reboot empties /run, but leaves the disk directories of the jobs that it killed.
 void sweep_disk(const Ledger& ledger) {
-  const auto strays = stray_directories(ledger.jobs(), describe_this_node(SlurmConf::find()).tmp_fs);
+  const auto strays =
+      stray_directories(ledger.jobs(), describe_this_node(SlurmConf::find()).tmp_fs);
   if (strays.empty()) return;
   std::vector<std::uint32_t> numbers;
   numbers.reserve(strays.size());

@@ -34,7 +34,9 @@ void forget_parent_job() {
 
 /// The fewest ranks that the job's fullest node can get.
 std::uint32_t least_ranks() {
-  const auto count = [](std::string_view text) { return parse_count(text, 1, UINT32_MAX).value_or(0); };
+  const auto count = [](std::string_view text) {
+    return parse_count(text, 1, UINT32_MAX).value_or(0);
+  };
   const auto nodes_text = submitted_option("nodes");
   const Bytes nodes = count(std::string_view(nodes_text).substr(nodes_text.rfind('-') + 1));
   const Bytes tasks = count(submitted_option("ntasks"));

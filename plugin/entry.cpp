@@ -38,9 +38,10 @@ void init_post_opt(const Spank& spank) { is_client() ? submit(spank) : prepare_s
 
 }  // namespace
 
-#define SHMCHECK_HOOK(name, hook)                                         \
-  extern "C" [[gnu::visibility("default")]] int slurm_spank_##name(spank_t handle, int argc, char** argv) { \
-    return run(hook, handle, argc, argv);                                 \
+#define SHMCHECK_HOOK(name, hook)                                                            \
+  extern "C" [[gnu::visibility("default")]] int slurm_spank_##name(spank_t handle, int argc, \
+                                                                   char** argv) {            \
+    return run(hook, handle, argc, argv);                                                    \
   }
 
 SHMCHECK_HOOK(init, init)

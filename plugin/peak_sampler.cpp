@@ -14,10 +14,11 @@ namespace {
 
 /// Message and start-up segments, which a declared size does not include.
 bool is_transport(const MappedFile& file) {
-  constexpr std::array<std::string_view, 9> marks{
-      "vader_segment", "sm_segment", "ucx_shm", "psm", "Intel_MPI", "dstor", "gds", "hwloc.sm",
-      "shared_mem_cuda"};
-  return std::ranges::any_of(marks, [&](auto mark) { return file.path.find(mark) != std::string::npos; });
+  constexpr std::array<std::string_view, 9> marks{"vader_segment", "sm_segment", "ucx_shm",
+                                                  "psm",           "Intel_MPI",  "dstor",
+                                                  "gds",           "hwloc.sm",   "shared_mem_cuda"};
+  return std::ranges::any_of(marks,
+                             [&](auto mark) { return file.path.find(mark) != std::string::npos; });
 }
 
 std::chrono::nanoseconds thread_cpu_time() {

@@ -15,7 +15,11 @@ constexpr std::chrono::seconds patience_for_rejected_job(10);
 
 BatchHost describe_host(const Spank& spank, const Step& step, const Request& request,
                         const Admission& admission) {
-  return {step.node, request, step.policy, admission.site_size, !admission.plan.store,
+  return {step.node,
+          request,
+          step.policy,
+          admission.site_size,
+          !admission.plan.store,
           read_placements(spank.job_environment())};
 }
 
@@ -42,20 +46,25 @@ bool try_to_move(const Step& step, bool must_leave, auto&& move) {
   } catch (const std::exception& error) {
     why = error.what();
   }
-  (must_leave ? tell_user_error : log_line)(fmt::format("job {} cannot move: {}", step.job.number, why));
+  (must_leave ? tell_user_error
+              : log_line)(fmt::format("job {} cannot move: {}", step.job.number, why));
   return false;
 }
 
 }  // namespace
 
-void reject(const Spank& spank, const Step& step, const Request& request, const Admission& admission) {
+void reject(const Spank& spank, const Step& step, const Request& request,
+            const Admission& admission) {
   Request shown = request;
   if (step.record) {
     const bool on_disk = step.record->store == Store::disk;
     shown.option.store = on_disk ? StoreChoice::disk : StoreChoice::memory;
   }
-  tell_user_error(rejection_text(step.node, shown, admission.plan) +
-                  (step.record ? " The job's first step here fixed its store, so give --shmcheck to sbatch or salloc." : ""));
+  tell_user_error(
+      rejection_text(step.node, shown, admission.plan) +
+      (step.record
+           ? " The job's first step here fixed its store, so give --shmcheck to sbatch or salloc."
+           : ""));
   if (!step.is_batch) return;
   try_to_move(step, true, [&] {
     return move_job(step, describe_host(spank, step, request, admission),
@@ -71,7 +80,8 @@ bool leave_unfit_peers(const Spank& spank, const Step& step, const Request& requ
   try {
     cluster = load_cluster(patience_for_fitting_job);
   } catch (const Fault& fault) {
-    log_line(fmt::format("{}: the job's other nodes will judge for themselves: {}", step.label(), fault.what()));
+    log_line(fmt::format("{}: the job's other nodes will judge for themselves: {}", step.label(),
+                         fault.what()));
   }
   const auto unfit = unfit_peers(host, cluster);
   if (unfit.empty()) return false;
@@ -79,8 +89,8 @@ bool leave_unfit_peers(const Spank& spank, const Step& step, const Request& requ
   const auto certain = std::ranges::find_if(unfit, &UnfitNode::certain);
   const bool must_leave = certain != unfit.end();
   const UnfitNode& shown = must_leave ? *certain : unfit.front();
-  (must_leave ? tell_user_error : log_line)(
-      (must_leave ? "" : "probably ") + rejection_text(shown.name, shown.request, shown.plan));
+  (must_leave ? tell_user_error : log_line)((must_leave ? "" : "probably ") +
+                                            rejection_text(shown.name, shown.request, shown.plan));
   return try_to_move(step, must_leave, [&] { return move_job(step, host, cluster); }) || must_leave;
 }
 

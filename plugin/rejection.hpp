@@ -7,7 +7,8 @@
 namespace shmcheck {
 
 /// Says why this node is unfit, and moves the job if its script has not started.
-void reject(const Spank& spank, const Step& step, const Request& request, const Admission& admission);
+void reject(const Spank& spank, const Step& step, const Request& request,
+            const Admission& admission);
 
 /// On a batch host that fits. True where the script must not start because of another node.
 bool leave_unfit_peers(const Spank& spank, const Step& step, const Request& request,

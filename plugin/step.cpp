@@ -20,9 +20,9 @@ std::uint32_t ranks_from_allocation(const Spank& spank, const Environment& envir
   const auto cores = expand_hosts(fmt::format("[{}]", spank.item<char*>(S_JOB_ALLOC_CORES)));
   const auto asked = parse_count(environment["SLURM_THREADS_PER_CORE"], 1, most_ranks);
   const auto threads = asked ? *asked : read_topology().at(0).size();
-  return ranks_from_cpus(cores ? static_cast<std::uint32_t>(cores->size()) : 1,
-                         static_cast<std::uint32_t>(threads),
-                         parse_count(environment["SLURM_CPUS_PER_TASK"], 1, most_ranks).value_or(1));
+  return ranks_from_cpus(
+      cores ? static_cast<std::uint32_t>(cores->size()) : 1, static_cast<std::uint32_t>(threads),
+      parse_count(environment["SLURM_CPUS_PER_TASK"], 1, most_ranks).value_or(1));
 }
 
 /// A batch script and mpirun's daemons are one task each, but start all the job's ranks.
@@ -78,7 +78,8 @@ std::optional<Step> read_step(const Spank& spank) {
   step.tasks_outnumber_cpus = outnumber_cpus(spank, step.tasks);
   step.request.ranks = count_ranks(spank, step, environment);
   step.request.memory = memory_item(spank, S_JOB_ALLOC_MEM);
-  if (const Bytes granted = memory_item(spank, S_STEP_ALLOC_MEM); granted > 0) step.step_memory = granted;
+  if (const Bytes granted = memory_item(spank, S_STEP_ALLOC_MEM); granted > 0)
+    step.step_memory = granted;
   return step;
 }
 

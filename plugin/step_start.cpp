@@ -14,8 +14,10 @@ std::optional<JobRecord> find_record(const Step& step) {
   auto record = ledger ? ledger->job(step.job.number) : std::nullopt;
   if (!ledger || !record || (record->id.uid == step.job.uid && !step.is_batch)) return record;
   // An earlier job with this id, or an earlier run of this job, missed its epilog.
-  if (!release_job(*ledger, record->id, std::chrono::steady_clock::now() + std::chrono::seconds(1))) {
-    throw Fault("an earlier job with this id left a directory; run `shmcheck clean` after this one");
+  if (!release_job(*ledger, record->id,
+                   std::chrono::steady_clock::now() + std::chrono::seconds(1))) {
+    throw Fault(
+        "an earlier job with this id left a directory; run `shmcheck clean` after this one");
   }
   settle_node(*ledger, 0);
   return std::nullopt;
@@ -24,7 +26,8 @@ std::optional<JobRecord> find_record(const Step& step) {
 void warn_of_conflicts(Step& step, const JobRecord& record) {
   const auto& option = step.request.option;
   const auto other_kind = record.store == Store::disk ? StoreChoice::memory : StoreChoice::disk;
-  if (step.has_own_option && (option.store == other_kind || (option.private_shm && !record.private_shm))) {
+  if (step.has_own_option &&
+      (option.store == other_kind || (option.private_shm && !record.private_shm))) {
     step.warnings.push_back(fmt::format(
         "the job's first step here fixed its store as {}; to change it, give --shmcheck to sbatch "
         "or salloc",
@@ -96,12 +99,12 @@ void set_expected_variables(const Spank& spank) {
   // This hook runs as the user, which is who should be looking at a path of the user's choice.
   Step& step = *current_step;
   const std::string place(default_session_place(spank.job_environment()));
-  step.settings = {
-      .option = step.request.option,
-      .session_place = file_system_holding(place),
-      .session_is_chosen = place != "/tmp" && place != "/tmp/",
-      .declared_space = with_margin(declared_bytes(step.request.option, step.request.ranks).value_or(0)),
-      .oversubscribed = step.tasks_outnumber_cpus};
+  step.settings = {.option = step.request.option,
+                   .session_place = file_system_holding(place),
+                   .session_is_chosen = place != "/tmp" && place != "/tmp/",
+                   .declared_space = with_margin(
+                       declared_bytes(step.request.option, step.request.ranks).value_or(0)),
+                   .oversubscribed = step.tasks_outnumber_cpus};
   const auto settings = step.settings_for(step.expected);
   spank.set_variables(&settings);
 }

@@ -43,7 +43,8 @@ std::optional<std::string> find_cause(Step& step, const Outcome& outcome, int st
 /// Through the job's record, so that a script does not repeat what its step has said.
 void tell_once(const Step& step, const std::string& line, auto&& is_news) {
   bool news = false;
-  Ledger::create(log_line).update(step.job.number, [&](JobRecord& record) { news = is_news(record); });
+  Ledger::create(log_line).update(step.job.number,
+                                  [&](JobRecord& record) { news = is_news(record); });
   if (news) tell_user(fmt::format("{}: {}", step.node, line));
 }
 
@@ -66,7 +67,8 @@ void end_task(const Spank& spank) {
   if (status == 0 || step.death_explained) return;
   if (const auto cause = find_cause(step, outcome, status)) {
     step.death_explained = true;
-    tell_once(step, *cause, [](JobRecord& record) { return !std::exchange(record.death_explained, true); });
+    tell_once(step, *cause,
+              [](JobRecord& record) { return !std::exchange(record.death_explained, true); });
   }
 }
 

@@ -37,7 +37,8 @@ Applicant make_applicant(const Step& step) {
   request.limit = below_ram(limits.job);
   request.memory = std::min(request.memory, request.limit);
   // A job's declaration is not held against the smaller steps that inherit it.
-  if (step.has_own_option && is_checked(request.option, step.policy)) request.limit = std::min({request.limit, step.step_memory, below_ram(limits.step)});
+  if (step.has_own_option && is_checked(request.option, step.policy))
+    request.limit = std::min({request.limit, step.step_memory, below_ram(limits.step)});
   return applicant;
 }
 
@@ -63,8 +64,9 @@ Outcome admitted(const Step& step, const JobRecord& record) {
 Outcome continue_job(const Step& step, const JobRecord& record) {
   const Outcome outcome = admitted(step, record);
   if (step.request.option.verbose) {
-    tell_user(fmt::format("{}: {}; store {}, holding up to {}", step.node, request_text(step.request),
-                          store_name(record.store), format_size(outcome.usable)));
+    tell_user(fmt::format("{}: {}; store {}, holding up to {}", step.node,
+                          request_text(step.request), store_name(record.store),
+                          format_size(outcome.usable)));
   }
   return outcome;
 }
@@ -83,17 +85,21 @@ Outcome decide_on_job(const Spank& spank, const Step& step) {
     return {.verdict = Outcome::Verdict::rejected};
   }
   const Plan& plan = admission.plan;
-  if (step.is_batch && plan.checked && leave_unfit_peers(spank, step, applicant.request, admission)) {
+  if (step.is_batch && plan.checked &&
+      leave_unfit_peers(spank, step, applicant.request, admission)) {
     return {.verdict = Outcome::Verdict::rejected};
   }
 
   const auto& option = step.request.option;
   provide_huge_pages(step, *admission.record);
   if (step.wants_private_shm && !admission.record->private_shm) {
-    tell_user(fmt::format("{}: Slurm's namespace for the job shares the node's /dev/shm, so there is "
-                          "no private store; ask the admin to add /dev/shm to its Dirs", step.node));
+    tell_user(
+        fmt::format("{}: Slurm's namespace for the job shares the node's /dev/shm, so there is "
+                    "no private store; ask the admin to add /dev/shm to its Dirs",
+                    step.node));
   }
-  if (option.verbose) tell_user(fmt::format("{}: {}", step.node, plan_text(applicant.request, plan)));
+  if (option.verbose)
+    tell_user(fmt::format("{}: {}", step.node, plan_text(applicant.request, plan)));
   if (plan.store == Store::disk && option.store != StoreChoice::disk && !step.record) {
     tell_user(disk_fallback_text(step.node, plan));
   }
@@ -104,13 +110,15 @@ Outcome judge(const Spank& spank, const Step& step) {
   try {
     if (!step.fault.empty()) throw Fault(step.fault);
     if (!step.policy.dry_run) {
-      for (const auto& warning : step.warnings) tell_user(fmt::format("{}: {}", step.node, warning));
+      for (const auto& warning : step.warnings)
+        tell_user(fmt::format("{}: {}", step.node, warning));
     }
     return step.record && !step.needs_decision() ? continue_job(step, *step.record)
                                                  : decide_on_job(spank, step);
   } catch (const std::exception& error) {
     const auto& option = step.request.option;
-    const bool counted_on = (option.check || option.private_shm || option.verbose) && !step.policy.dry_run;
+    const bool counted_on =
+        (option.check || option.private_shm || option.verbose) && !step.policy.dry_run;
     (counted_on ? tell_user : log_line)(
         fmt::format("fault: {} runs unaided on {}: {}", step.label(), step.node, error.what()));
     return {};

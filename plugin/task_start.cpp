@@ -14,7 +14,9 @@ namespace shmcheck {
 namespace {
 
 void report_bindings(const Step& step, const Bindings& bindings) {
-  const auto is_used = [&](unsigned cpu) { return cpu < bindings.cpus.size() && bindings.cpus[cpu]; };
+  const auto is_used = [&](unsigned cpu) {
+    return cpu < bindings.cpus.size() && bindings.cpus[cpu];
+  };
   const auto cores = std::ranges::count_if(
       read_topology(), [&](const auto& threads) { return std::ranges::any_of(threads, is_used); });
   tell_user(fmt::format("{}: {} on {} ({}){}", step.node,

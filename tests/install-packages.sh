@@ -4,7 +4,7 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ binutils libslurm-dev libhwloc-dev libcgroup-dev libfmt-dev libexpected-dev
-    libcli11-dev nlohmann-json3-dev scdoc"
+    libcli11-dev nlohmann-json3-dev lowdown"
   [cluster]="slurmd slurmctld slurm-client slurm-wlm-basic-plugins libpmix-dev munge iproute2
     e2fsprogs mount procps openmpi-bin libopenmpi-dev mpich libmpich-dev python3-mpi4py"
   [test]="bats bats-assert bats-support libgtest-dev libgmock-dev librapidcheck-dev bubblewrap jq
@@ -13,6 +13,7 @@ declare -A groups=(
   [lint]="clang-format clang-tidy shellcheck flake8"
   [fuzz]="clang libclang-rt-dev"
   [package]="git debhelper dpkg-dev lintian rpm"
+  [kernel]="linux-image-cloud-amd64 kmod"
   [matrix]="debootstrap qemu-system-x86"
 )
 

@@ -1,5 +1,5 @@
 # Targets for testing. Those that a newcomer runs first install what they need.
-.PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench lint format
+.PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench
 
 INSTALL_PACKAGES := tests/install-packages.sh
 AS_ROOT := BUILD=$(BUILD) BATS_LIB_PATH=/usr/lib/bats tests/harness/as-root.sh

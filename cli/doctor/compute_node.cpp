@@ -21,14 +21,19 @@ Finding check_slurmd() {
   if (std::ranges::none_of(all_processes(), is_slurmd)) {
     return {"slurmd", Level::failure, "slurmd is not running", "start it"};
   }
-  if (geteuid() != 0) return {"slurmd", Level::warning, "only root can tell whether slurmd has loaded the plugin", "run this as root"};
+  if (geteuid() != 0)
+    return {"slurmd", Level::warning, "only root can tell whether slurmd has loaded the plugin",
+            "run this as root"};
   const auto ledger = Ledger::open(complain);
-  if (const auto noted = ledger ? ledger->noted_slurmd() : std::nullopt; !noted || !is_slurmd(*noted)) {
-    return {"slurmd", Level::failure, "slurmd started without the plugin, so nothing is cleaned up when a job ends",
+  if (const auto noted = ledger ? ledger->noted_slurmd() : std::nullopt;
+      !noted || !is_slurmd(*noted)) {
+    return {"slurmd", Level::failure,
+            "slurmd started without the plugin, so nothing is cleaned up when a job ends",
             "restart slurmd; `scontrol reconfigure` may not be enough"};
   }
   if (is_disabled()) {
-    return {"slurmd", Level::warning, "the plugin is switched off on this node", fmt::format("remove {}/disabled", state_path)};
+    return {"slurmd", Level::warning, "the plugin is switched off on this node",
+            fmt::format("remove {}/disabled", state_path)};
   }
   return {"slurmd", Level::ok, "started with the plugin"};
 }
@@ -39,32 +44,41 @@ Finding check_libraries() {
   } catch (const Fault& fault) {
     return {"libraries", Level::failure, "jobs that need the library run unaided", fault.what()};
   }
-  return {"libraries", Level::ok, join({on_demand_libraries.begin(), on_demand_libraries.end()}, ", ")};
+  return {"libraries", Level::ok,
+          join({on_demand_libraries.begin(), on_demand_libraries.end()}, ", ")};
 }
 
 Finding check_shm() {
   const auto shm = file_system_at(shm_path);
   if (shm.kind == FileSystemKind::memory) return {"shm", Level::ok, "/dev/shm is a tmpfs"};
-  return {"shm", Level::failure, "/dev/shm is not a writable tmpfs, so no job is helped", "mount a tmpfs there"};
+  return {"shm", Level::failure, "/dev/shm is not a writable tmpfs, so no job is helped",
+          "mount a tmpfs there"};
 }
 
 Finding check_tmp_fs(const std::string& path, const FileSystem& tmp) {
-  if (tmp.kind == FileSystemKind::disk) return {"tmp-fs", Level::ok, fmt::format("{} is a local disk of {}", path, format_size(tmp.size))};
+  if (tmp.kind == FileSystemKind::disk)
+    return {"tmp-fs", Level::ok,
+            fmt::format("{} is a local disk of {}", path, format_size(tmp.size))};
   const std::string fix = "point TmpFS in slurm.conf at a local disk, if the node has one";
-  if (tmp.kind == FileSystemKind::missing) return {"tmp-fs", Level::failure, fmt::format("{} is missing or read-only", path), fix};
+  if (tmp.kind == FileSystemKind::missing)
+    return {"tmp-fs", Level::failure, fmt::format("{} is missing or read-only", path), fix};
   return {"tmp-fs", Level::warning,
           fmt::format("{} is {}, so windows too large for memory have nowhere to go", path,
-                      tmp.kind == FileSystemKind::memory ? "in memory" : "on a network"), fix};
+                      tmp.kind == FileSystemKind::memory ? "in memory" : "on a network"),
+          fix};
 }
 
 Finding check_tmp_disk(const ThisNode& node, Bytes size) {
   const auto fix = fmt::format("set TmpDisk={} for {} in slurm.conf", size / MiB, node.name);
   if (node.tmp_disk == 0) {
-    return {"tmp-disk", Level::warning, "TmpDisk is not set, so a job finds a small disk only by landing on it", fix};
+    return {"tmp-disk", Level::warning,
+            "TmpDisk is not set, so a job finds a small disk only by landing on it", fix};
   }
-  const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(node.tmp_disk), format_size(size));
+  const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(node.tmp_disk),
+                                format_size(size));
   if (node.tmp_disk > with_margin(size)) return {"tmp-disk", Level::failure, text, fix};
-  if (node.tmp_disk < size / 2) return {"tmp-disk", Level::warning, text, fix + ", unless the rest is kept for other uses"};
+  if (node.tmp_disk < size / 2)
+    return {"tmp-disk", Level::warning, text, fix + ", unless the rest is kept for other uses"};
   return {"tmp-disk", Level::ok, text};
 }
 
@@ -73,7 +87,8 @@ std::vector<std::string> logind_files() {
   std::string main_file;
   std::map<std::string, std::string> drop_ins;
   for (const std::string place : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
-    if (const auto path = place + "/systemd/logind.conf"; access(path.c_str(), R_OK) == 0) main_file = path;
+    if (const auto path = place + "/systemd/logind.conf"; access(path.c_str(), R_OK) == 0)
+      main_file = path;
     for (const auto& path : matching_paths(place + "/systemd/logind.conf.d/*.conf")) {
       drop_ins[path.substr(path.rfind('/'))] = path;
     }
@@ -95,9 +110,13 @@ Finding check_remove_ipc() {
       if (key == "RemoveIPC") chosen = lower(value.value_or(""));
     }
   }
-  const auto setting = chosen.value_or(access("/run/systemd/system", F_OK) == 0 ? by_default : "no");
-  if (setting != "yes" && setting != "true" && setting != "on" && setting != "1") return {"remove-ipc", Level::ok, "off"};
-  return {"remove-ipc", Level::warning, "systemd deletes a user's files in /dev/shm when their last login here ends, even under a running job",
+  const auto setting =
+      chosen.value_or(access("/run/systemd/system", F_OK) == 0 ? by_default : "no");
+  if (setting != "yes" && setting != "true" && setting != "on" && setting != "1")
+    return {"remove-ipc", Level::ok, "off"};
+  return {"remove-ipc", Level::warning,
+          "systemd deletes a user's files in /dev/shm when their last login here ends, even under "
+          "a running job",
           "set RemoveIPC=no in /etc/systemd/logind.conf and restart systemd-logind"};
 }
 
@@ -105,7 +124,8 @@ Finding check_remove_ipc() {
 
 void check_node(const ThisNode& node, Findings& findings) {
   const auto tmp = file_system_at(node.tmp_fs);
-  findings.insert(findings.end(), {check_slurmd(), check_libraries(), check_shm(), check_tmp_fs(node.tmp_fs, tmp)});
+  findings.insert(findings.end(),
+                  {check_slurmd(), check_libraries(), check_shm(), check_tmp_fs(node.tmp_fs, tmp)});
   if (tmp.kind == FileSystemKind::disk) findings.push_back(check_tmp_disk(node, tmp.size));
   findings.push_back(check_remove_ipc());
 }

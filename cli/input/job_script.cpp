@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::string_view directive = "#SBATCH";
 constexpr std::string_view valueless_letters = "hHkOQsvVW";
-constexpr std::array<std::string_view, 6> uncounted_flags{
-    "mem-per-gpu",    "ntasks-per-core", "ntasks-per-socket",
-    "ntasks-per-gpu", "cpus-per-gpu",    "extra-node-info"};
+constexpr std::array<std::string_view, 6> uncounted_flags{"mem-per-gpu",       "ntasks-per-core",
+                                                          "ntasks-per-socket", "ntasks-per-gpu",
+                                                          "cpus-per-gpu",      "extra-node-info"};
 
 /// Quotes and backslashes hold a word together, and a bare # starts a comment.
 Result<std::vector<std::string>> split_arguments(std::string_view line) {
@@ -68,7 +68,8 @@ Result<Argument> read_long(std::string_view text) {
 Argument read_short(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(valueless_letters), text.size()));
   if (text.empty()) return {.value = ""};
-  Argument argument{.flag = find_flag([&](const auto& flag) { return flag.letter == text[0] && text[0] != 0; })};
+  Argument argument{
+      .flag = find_flag([&](const auto& flag) { return flag.letter == text[0] && text[0] != 0; })};
   if (text.size() > 1) argument.value = text.substr(1);
   return argument;
 }
@@ -80,7 +81,8 @@ class ScriptReader {
   Result<JobScript> read(std::string_view text) && {
     if (text.find("\r\n") != std::string_view::npos || text.starts_with("\xEF\xBB\xBF")) {
       script_.warnings.push_back(fmt::format(
-          "{}: sbatch refuses Windows line ends and byte-order marks; run dos2unix on it", file_name_));
+          "{}: sbatch refuses Windows line ends and byte-order marks; run dos2unix on it",
+          file_name_));
     }
     bool in_header = true;
     for (const auto line : lines(text)) {
@@ -90,8 +92,9 @@ class ScriptReader {
         const auto read = read_directive(line.substr(directive.size()));
         if (!read) return refuse("{}{}", place(), read.error());
       } else if (same_word(content.substr(0, directive.size()), directive)) {
-        warn(in_header ? "sbatch ignores this line; start it with #SBATCH, in capitals and unindented"
-                       : "sbatch ignores this line; move it above the first command");
+        warn(in_header
+                 ? "sbatch ignores this line; start it with #SBATCH, in capitals and unindented"
+                 : "sbatch ignores this line; move it above the first command");
       }
       in_header = in_header && (content.empty() || content.starts_with('#'));
     }
@@ -128,11 +131,13 @@ class ScriptReader {
 
   void note(const Argument& argument) {
     if (std::ranges::find(uncounted_flags, argument.name) != uncounted_flags.end()) {
-      warn(fmt::format("--{} is not counted; add --ntasks-per-node and --mem to the command", argument.name));
+      warn(fmt::format("--{} is not counted; add --ntasks-per-node and --mem to the command",
+                       argument.name));
     }
     if (argument.flag == nullptr) return;
     const int earlier = std::exchange(last_lines_[argument.flag], line_number_);
-    if (earlier > 0) warn(fmt::format("--{} replaces the one on line {}", argument.flag->name, earlier));
+    if (earlier > 0)
+      warn(fmt::format("--{} replaces the one on line {}", argument.flag->name, earlier));
     script_.flags.push_back({argument.flag, argument.value.value_or(""), place()});
   }
 

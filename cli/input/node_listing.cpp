@@ -39,7 +39,8 @@ Result<ClusterNode> read_node(std::string_view record) {
   node.tmp_disk = number("TmpDisk=", "0") * MiB;
   const auto partitions = split(field(record, "Partitions=").value_or(""), ",");
   node.partitions.assign(partitions.begin(), partitions.end());
-  if (node.name.empty() || std::ranges::any_of(node.name, [](char c) { return c < '!' || c > '~'; })) {
+  if (node.name.empty() ||
+      std::ranges::any_of(node.name, [](char c) { return c < '!' || c > '~'; })) {
     problem = "its name is not printable";
   }
   if (!problem.empty()) return refuse("node {}: {}", quoted_text(node.name), problem);
@@ -48,7 +49,8 @@ Result<ClusterNode> read_node(std::string_view record) {
 
 }  // namespace
 
-Result<std::vector<ClusterNode>> parse_node_listing(std::string_view text, std::string_view source) {
+Result<std::vector<ClusterNode>> parse_node_listing(std::string_view text,
+                                                    std::string_view source) {
   constexpr std::string_view cure = "save the whole output of `scontrol show node`";
   std::vector<std::pair<const char*, int>> starts;
   int number = 0;
@@ -60,7 +62,8 @@ Result<std::vector<ClusterNode>> parse_node_listing(std::string_view text, std::
 
   std::vector<ClusterNode> nodes;
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    auto node = read_node({starts[i].first, i + 1 < starts.size() ? starts[i + 1].first : text.end()});
+    auto node =
+        read_node({starts[i].first, i + 1 < starts.size() ? starts[i + 1].first : text.end()});
     if (!node) return refuse("{} line {}: {}; {}", source, starts[i].second, node.error(), cure);
     nodes.push_back(std::move(*node));
   }

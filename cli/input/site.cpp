@@ -18,7 +18,8 @@ void read_plugstack(const std::string& path, int depth, std::vector<PlugstackLin
     if (parts.size() < 2) continue;
     const std::string target(parts[1]);
     if (parts[0] == "include" && depth < deepest) {
-      for (const auto& file : matching_paths(path_beside(path, target))) read_plugstack(file, depth + 1, found);
+      for (const auto& file : matching_paths(path_beside(path, target)))
+        read_plugstack(file, depth + 1, found);
     } else if (target.substr(target.rfind('/') + 1).starts_with("shmcheck")) {
       found.push_back({path, parts[0] == "required", target, {parts.begin() + 2, parts.end()}});
     }

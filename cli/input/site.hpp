@@ -15,7 +15,9 @@ struct PlugstackLine {
   std::string plugin;
   std::vector<std::string> arguments;
 
-  Result<SitePolicy> policy() const { return parse_site_policy({arguments.begin(), arguments.end()}); }
+  Result<SitePolicy> policy() const {
+    return parse_site_policy({arguments.begin(), arguments.end()});
+  }
 };
 
 std::string plugstack_path(const SlurmConf& conf);

@@ -35,8 +35,9 @@ Result<void> read_hint(JobFlags& flags, std::string_view value) {
   } else if (hint == "multithread") {
     flags.booking.threads_per_core = 0;
   } else {
-    return refuse("{} is not a hint; write nomultithread, multithread, compute_bound or memory_bound",
-                  quoted_text(value));
+    return refuse(
+        "{} is not a hint; write nomultithread, multithread, compute_bound or memory_bound",
+        quoted_text(value));
   }
   return {};
 }
@@ -60,7 +61,8 @@ Result<void> read_option(JobFlags& flags, std::string_view value) {
 constexpr std::array table{
     SlurmFlag{"nodes", 'N', "N", "nodes", read_nodes},
     SlurmFlag{"ntasks", 'n', "N", "ranks in all", read_count<&Booking::tasks, most_tasks>},
-    SlurmFlag{"ntasks-per-node", 0, "N", "ranks on each node", read_count<&Booking::tasks_per_node>},
+    SlurmFlag{"ntasks-per-node", 0, "N", "ranks on each node",
+              read_count<&Booking::tasks_per_node>},
     SlurmFlag{"cpus-per-task", 'c', "N", "CPUs for each rank", read_count<&Booking::cpus_per_task>},
     SlurmFlag{"threads-per-core", 0, "N", "hardware threads to use of each core",
               read_count<&Booking::threads_per_core>},
@@ -89,7 +91,8 @@ Result<void> apply_flags(JobFlags& flags, const std::vector<FlagUse>& uses) {
     }
     if (const auto read = flag->read(flags, value); !read) {
       const bool names_itself = flag->name == "shmcheck";
-      return refuse("{}{}{}", place, names_itself ? "" : fmt::format("--{}: ", flag->name), read.error());
+      return refuse("{}{}{}", place, names_itself ? "" : fmt::format("--{}: ", flag->name),
+                    read.error());
     }
   }
   return {};

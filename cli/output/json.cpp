@@ -10,7 +10,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-void emit(const Json& json) { print_line(json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+void emit(const Json& json) {
+  print_line(json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
 
 Json known(Bytes size) { return size > 0 && size < unlimited ? Json(size) : Json(); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -82,7 +84,8 @@ void print_json(const Survey& survey) {
 void print_json(const NodeStatus& status) {
   const auto& totals = status.totals;
   Json shm = store_json(status.shm, totals.claims.shm);
-  shm.update({{"site_size_bytes", known(status.site_size)}, {"unaccounted_bytes", status.unaccounted}});
+  shm.update(
+      {{"site_size_bytes", known(status.site_size)}, {"unaccounted_bytes", status.unaccounted}});
   Json disk = store_json(status.tmp, totals.claims.disk);
   disk.update({{"path", status.tmp_fs}, {"tmp_disk_bytes", known(status.tmp_disk)}});
   Json jobs = Json::array();
@@ -90,7 +93,8 @@ void print_json(const NodeStatus& status) {
   emit({{"node", status.name},
         {"problems", status.problems},
         {"disabled", status.disabled},
-        {"memory", store_json({FileSystemKind::memory, status.total_memory, status.free_memory}, totals.claims.memory)},
+        {"memory", store_json({FileSystemKind::memory, status.total_memory, status.free_memory},
+                              totals.claims.memory)},
         {"shm", shm},
         {"disk", disk},
         {"jobs", jobs},
@@ -103,7 +107,10 @@ void print_json(const NodeStatus& status) {
 void print_json(const std::vector<Finding>& findings) {
   Json list = Json::array();
   for (const auto& [check, level, text, fix] : findings) {
-    list.push_back({{"check", check}, {"level", level_name(level)}, {"text", text}, {"fix", text_or_null(fix)}});
+    list.push_back({{"check", check},
+                    {"level", level_name(level)},
+                    {"text", text},
+                    {"fix", text_or_null(fix)}});
   }
   emit({{"findings", list}});
 }

@@ -31,7 +31,8 @@ void print_line(std::string_view text) { print(std::string(text) + "\n"); }
 
 void complain(const std::string& sentence) {
   std::string shown = sentence;
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, '?');
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' '; }, '?');
   static_cast<void>(std::fprintf(stderr, "shmcheck: %s\n", shown.c_str()));
 }
 
@@ -43,7 +44,8 @@ std::string toned(Tone tone, std::string_view text) {
 void print_table(const std::vector<Row>& rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), shown_width(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths.at(i) = std::max(widths.at(i), shown_width(row[i]));
   }
   std::string text;
   for (const auto& row : rows) {

@@ -18,7 +18,8 @@ std::vector<const slurm_job_info_t*> own_records(const slurm_api::LoadedJob& loa
                                                  std::uint32_t number) {
   std::vector<const slurm_job_info_t*> own;
   for (const auto& record : loaded.records()) {
-    if (slurm_api::number_of(record) == number || record.het_job_id == number) own.push_back(&record);
+    if (slurm_api::number_of(record) == number || record.het_job_id == number)
+      own.push_back(&record);
   }
   return own;
 }
@@ -58,7 +59,7 @@ bool is_possible(const slurm_job_info_t& job, std::string excluded) {
   trial.pn_min_cpus = job.pn_min_cpus;
   trial.pn_min_memory = job.pn_min_memory;
   trial.pn_min_tmp_disk = job.pn_min_tmp_disk;
-  trial.exc_nodes = excluded.data();  // but no req_nodes: a trial would look at those alone
+  trial.exc_nodes = excluded.data();          // but no req_nodes: a trial would look at those alone
   will_run_response_msg_t* answer = nullptr;  // freed with the task's process, which ends or execs
   // Any other refusal is about limits or the trial itself, and says nothing of the nodes.
   return slurm_job_will_run2(&trial, &answer) == SLURM_SUCCESS ||
@@ -76,7 +77,9 @@ bool exclude(const slurm_job_info_t& job, std::string excluded) {
   change.begin_time = std::time(nullptr) + restart_delay;
   job_array_resp_msg_t* outcomes = nullptr;
   if (slurm_update_job2(&change, &outcomes) != SLURM_SUCCESS) return false;
-  errno = outcomes != nullptr && outcomes->job_array_count > 0 ? static_cast<int>(*outcomes->error_code) : 0;
+  errno = outcomes != nullptr && outcomes->job_array_count > 0
+              ? static_cast<int>(*outcomes->error_code)
+              : 0;
   return errno == 0;
 }
 

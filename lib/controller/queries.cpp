@@ -15,7 +15,8 @@ using slurm_api::text;
 /// A line for each node: "NAME CORES THREADS MEMORY TMPDISK PARTITIONS".
 std::string list_nodes() {
   node_info_msg_t* message = nullptr;  // freed with the helper process
-  if (slurm_load_node(0, &message, SHOW_ALL) != SLURM_SUCCESS) slurm_api::throw_refusal("list nodes");
+  if (slurm_load_node(0, &message, SHOW_ALL) != SLURM_SUCCESS)
+    slurm_api::throw_refusal("list nodes");
   partition_info_msg_t* partitions = nullptr;
   if (slurm_load_partitions(0, &partitions, SHOW_ALL) != SLURM_SUCCESS) {
     slurm_api::throw_refusal("list partitions");
@@ -50,15 +51,18 @@ std::vector<ClusterNode> load_cluster(std::chrono::milliseconds patience) {
     const auto fields = words(line);
     const auto number = [&](std::size_t index) { return to_number(fields.at(index)).value_or(0); };
     const auto partitions = split(fields.at(5), ",");
-    nodes.push_back({std::string(fields[0]), static_cast<std::uint32_t>(number(1)),
-                     static_cast<std::uint32_t>(number(2)), number(3) * MiB, number(4) * MiB,
+    nodes.push_back({std::string(fields[0]),
+                     static_cast<std::uint32_t>(number(1)),
+                     static_cast<std::uint32_t>(number(2)),
+                     number(3) * MiB,
+                     number(4) * MiB,
                      {partitions.begin(), partitions.end()}});
   }
   return nodes;
 }
 
-std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs,
-                                      const std::string& node, std::chrono::milliseconds patience) {
+std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs, const std::string& node,
+                                   std::chrono::milliseconds patience) {
   const auto marks = bounded_call(
       [&] {
         std::string found;

@@ -32,7 +32,8 @@ Grant book(const Booking& booking, const Scheduling& scheduling, const ClusterNo
                                     : node.threads_per_core;
   const Bytes capacity =
       shape_is_known ? ranks_from_cpus(node.cores, threads, booking.cpus_per_task) : 0;
-  const Bytes asked_ranks = fullest_node(booking, capacity, ranks_from_cpus(1, threads, booking.cpus_per_task), whole_node);
+  const Bytes asked_ranks = fullest_node(
+      booking, capacity, ranks_from_cpus(1, threads, booking.cpus_per_task), whole_node);
 
   // Slurm books whole cores.
   Bytes cores = divide_up(times(std::max<Bytes>(asked_ranks, 1), booking.cpus_per_task), threads);

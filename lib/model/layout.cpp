@@ -48,8 +48,8 @@ std::vector<std::vector<Placement>> read_placements(const Environment& environme
     const Bytes per_cpu = parse_size(variable("SLURM_MEM_PER_CPU")).value_or(0);
     auto& placements = components.emplace_back();
     for (std::size_t i = 0; i < std::min(ranks.size(), cpus.size()); ++i) {
-      placements.push_back(
-          {hosts[i], std::max(ranks[i], 1U), cpus[i], std::clamp(times(per_cpu, cpus[i]), per_node, largest_size)});
+      placements.push_back({hosts[i], std::max(ranks[i], 1U), cpus[i],
+                            std::clamp(times(per_cpu, cpus[i]), per_node, largest_size)});
     }
   }
   return components;
@@ -84,8 +84,8 @@ std::optional<std::uint32_t> ranks_in_layout(std::string_view layout, std::strin
 
 std::uint32_t ranks_from_cpus(std::uint32_t cores, std::uint32_t threads_per_core,
                               std::uint32_t cpus_per_task) {
-  return static_cast<std::uint32_t>(
-      std::clamp<Bytes>(times(cores, threads_per_core) / std::max(cpus_per_task, 1U), 1, most_ranks));
+  return static_cast<std::uint32_t>(std::clamp<Bytes>(
+      times(cores, threads_per_core) / std::max(cpus_per_task, 1U), 1, most_ranks));
 }
 
 }  // namespace shmcheck

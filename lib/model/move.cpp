@@ -51,9 +51,11 @@ class Judge {
     if (component >= host_.components.size() || host_.components[component].empty()) {
       return host_.request;
     }
-    const auto& placement = *std::ranges::max_element(host_.components[component], {}, &Placement::ranks);
+    const auto& placement =
+        *std::ranges::max_element(host_.components[component], {}, &Placement::ranks);
     Request request = request_at(host_, placement);
-    if (job.whole_nodes) request.memory = scaled(request.memory, node.memory, memory_of(placement.node));
+    if (job.whole_nodes)
+      request.memory = scaled(request.memory, node.memory, memory_of(placement.node));
     return request;
   }
 
@@ -109,7 +111,8 @@ tl::expected<Exclusions, Obstacle> plan_move(const BatchHost& host,
     if (std::ranges::find_first_of(job.required_nodes, leaving) != job.required_nodes.end()) {
       return tl::unexpected(Obstacle::required_node);
     }
-    if (job.restarts >= host.policy.max_requeues) return tl::unexpected(Obstacle::too_many_requeues);
+    if (job.restarts >= host.policy.max_requeues)
+      return tl::unexpected(Obstacle::too_many_requeues);
 
     const std::set<std::string> required(job.required_nodes.begin(), job.required_nodes.end());
     std::set<std::string> excluded(job.excluded_nodes.begin(), job.excluded_nodes.end());

@@ -25,7 +25,8 @@ class Decision {
     const auto declared = declared_bytes(request.option, request.ranks);
     plan_.checked = is_checked(request.option, policy);
     plan_.declared = declared.has_value();
-    plan_.asked = declared.value_or(std::min(request.memory, request.limit) * policy.share_percent / 100);
+    plan_.asked =
+        declared.value_or(std::min(request.memory, request.limit) * policy.share_percent / 100);
     plan_.footprint = footprint_of(plan_.asked);
     grows_ = policy.grow && (request.memory > 0 || plan_.declared);
     if (!shares_shm()) pending_.shm = 0;
@@ -77,7 +78,8 @@ class Decision {
     if (!node_.tmp.is_local()) return {Limit::no_disk, plan_.footprint.window_space(), 0};
     const Offer transport = shm_bound(least_transport_space(plan_.footprint, request_.ranks));
     if (!transport.fits()) return transport;
-    return node_.tmp.kind == FileSystemKind::memory ? tighter(disk_bound(), memory_bound()) : disk_bound();
+    return node_.tmp.kind == FileSystemKind::memory ? tighter(disk_bound(), memory_bound())
+                                                    : disk_bound();
   }
 
   std::optional<Store> choose_store() const {

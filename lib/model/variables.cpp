@@ -68,7 +68,8 @@ constexpr std::array mpi_variables{
         [](const StepSettings& s) {
           return when(s.option.sync_every > 0, std::to_string(s.option.sync_every));
         }},
-    Row{"OMPI_MCA_coll_ucc_enable", [](const StepSettings& s) { return when(s.option.offload, "1"); }},
+    Row{"OMPI_MCA_coll_ucc_enable",
+        [](const StepSettings& s) { return when(s.option.offload, "1"); }},
     Row{"OMPI_MCA_coll_ucc_priority",
         [](const StepSettings& s) { return when(s.option.offload, "100"); }},
     Row{"OMPI_MCA_coll_hcoll_enable",

@@ -16,7 +16,7 @@ struct StepSettings {
   JobOption option;
   Store store = Store::shm;
   Bytes usable = 0;
-  std::string directory;           ///< the job's directory; empty where it has none
+  std::string directory;  ///< the job's directory; empty where it has none
   bool windows_in_directory = false;
   FileSystem session_place;        ///< where Open MPI would put its session directory by itself
   bool session_is_chosen = false;  ///< TMPDIR, TEMP or TMP names a place other than /tmp

@@ -51,7 +51,8 @@ MemoryLimits read_memory_limits() {
   if (!cgroup) return {};
   const SharedLibrary library(SHMCHECK_LIBCGROUP);
   // Its default logger writes to stdout, which here is the job's.
-  SHMCHECK_FUNCTION(library, cgroup_set_logger)([](void*, int, const char*, va_list) {}, 0, nullptr);
+  SHMCHECK_FUNCTION(library, cgroup_set_logger)
+  ([](void*, int, const char*, va_list) {}, 0, nullptr);
   if (const int error = SHMCHECK_FUNCTION(library, cgroup_init)(); error != 0) {
     throw Fault(fmt::format("libcgroup cannot start: {}; check the mounts under /sys/fs/cgroup",
                             SHMCHECK_FUNCTION(library, cgroup_strerror)(error)));

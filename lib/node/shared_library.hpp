@@ -26,7 +26,8 @@ class SharedLibrary {
   template <class Symbol>
   Symbol* find(const char* name) const {
     void* symbol = dlsym(handle_, name);
-    if (symbol == nullptr) throw Fault(fmt::format("{}; rebuild shmcheck on this system", dlerror()));
+    if (symbol == nullptr)
+      throw Fault(fmt::format("{}; rebuild shmcheck on this system", dlerror()));
     return reinterpret_cast<Symbol*>(symbol);
   }
 

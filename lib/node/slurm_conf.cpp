@@ -44,7 +44,8 @@ void add_entry(SlurmConf::Settings entry, std::string_view name, SlurmConf::Sett
 
 std::string slurm_conf_path() {
   if (const char* named = std::getenv("SLURM_CONF")) return named;
-  return access(SHMCHECK_SLURM_CONF, F_OK) == 0 ? SHMCHECK_SLURM_CONF : "/run/slurm/conf/slurm.conf";
+  return access(SHMCHECK_SLURM_CONF, F_OK) == 0 ? SHMCHECK_SLURM_CONF
+                                                : "/run/slurm/conf/slurm.conf";
 }
 
 }  // namespace

@@ -3,7 +3,8 @@
 namespace shmcheck {
 
 std::string peak_text(Bytes peak) {
-  if (peak == 0) return "peak 0 MiB: no shared-memory window was seen, so there is no size to declare";
+  if (peak == 0)
+    return "peak 0 MiB: no shared-memory window was seen, so there is no size to declare";
   return fmt::format("peak {} of windows; next time declare --shmcheck={}", format_size(peak),
                      format_flag_size(peak));
 }
@@ -18,7 +19,8 @@ std::string bus_error_text(Store store, Bytes usable) {
 std::string memory_kill_text(Bytes shared, Bytes memory) {
   return fmt::format(
       "a task was killed at the job's memory limit{} while it held {} of shared memory, which "
-      "counts against that limit. Raise --mem, or declare --shmcheck=SIZE so that windows too large "
+      "counts against that limit. Raise --mem, or declare --shmcheck=SIZE so that windows too "
+      "large "
       "for memory go to disk.",
       memory > 0 ? " of " + format_size(memory) : "", format_size(shared));
 }

@@ -37,21 +37,21 @@ std::string plan_fields(const Request& request, const Node& node, const Plan& pl
       request.ranks, field_size(request.memory), plan.checked ? "yes" : "no",
       plan.declared ? "declared" : "guess", format_flag_size(plan.asked),
       format_flag_size(plan.footprint.space()), field_size(node.free_memory),
-      file_system_field(node.shm), file_system_field(node.tmp), node.tmp_disk > 0 ? field_size(node.tmp_disk) : "-",
-      field_size(node.others.shm), field_size(node.others.disk), verdict_field(plan),
-      field_size(plan.grow_to));
+      file_system_field(node.shm), file_system_field(node.tmp),
+      node.tmp_disk > 0 ? field_size(node.tmp_disk) : "-", field_size(node.others.shm),
+      field_size(node.others.disk), verdict_field(plan), field_size(plan.grow_to));
 }
 
 std::string request_text(const Request& request) {
-  return fmt::format("{}, {}", counted(request.ranks, "rank"),
-                     request.memory > 0 ? format_size(request.memory) + " of memory"
-                                        : "no memory grant");
+  return fmt::format(
+      "{}, {}", counted(request.ranks, "rank"),
+      request.memory > 0 ? format_size(request.memory) + " of memory" : "no memory grant");
 }
 
 std::string plan_text(const Request& request, const Plan& plan) {
-  auto text = fmt::format("{}; {} and {} of transport; store {}", request_text(request),
-                          windows_text(plan), format_size(plan.footprint.transport),
-                          verdict_field(plan));
+  auto text =
+      fmt::format("{}; {} and {} of transport; store {}", request_text(request), windows_text(plan),
+                  format_size(plan.footprint.transport), verdict_field(plan));
   if (plan.store) text += fmt::format(", holding up to {}", format_size(plan.usable));
   if (plan.grow_to > 0) text += fmt::format("; /dev/shm grown to {}", format_size(plan.grow_to));
   return text;
@@ -81,8 +81,10 @@ std::string offer_text(const Offer& offer) {
 
 std::string shortage_text(const JobOption& option, const Plan& plan) {
   std::vector<std::string> parts;
-  if (option.store != StoreChoice::disk) parts.push_back("in memory it " + offer_text(plan.in_memory));
-  if (option.store != StoreChoice::memory) parts.push_back("on disk it " + offer_text(plan.on_disk));
+  if (option.store != StoreChoice::disk)
+    parts.push_back("in memory it " + offer_text(plan.in_memory));
+  if (option.store != StoreChoice::memory)
+    parts.push_back("on disk it " + offer_text(plan.on_disk));
   return join(parts, "; ");
 }
 
@@ -96,10 +98,11 @@ std::string cure_text(const JobOption& option, const Plan& plan) {
     cures.emplace_back("use nodes with more memory, or --exclusive");
   }
   if (option.store == StoreChoice::memory) {
-    if (plan.on_disk.fits()) cures.emplace_back("let the job use the disk with --shmcheck=store=auto");
+    if (plan.on_disk.fits())
+      cures.emplace_back("let the job use the disk with --shmcheck=store=auto");
   } else {
-    cures.push_back(fmt::format("pick nodes with --tmp={}",
-                                format_flag_size(plan.footprint.window_space())));
+    cures.push_back(
+        fmt::format("pick nodes with --tmp={}", format_flag_size(plan.footprint.window_space())));
   }
   cures.emplace_back(plan.declared ? "put fewer ranks or smaller windows on each node"
                                    : "replace the guess with --shmcheck=SIZE");

@@ -28,7 +28,8 @@ std::string own_link_target(const Place& place) {
   const auto status = status_of(place.parent, place.name);
   if (!status || !S_ISLNK(status->st_mode) || status->st_uid != geteuid()) return "";
   std::array<char, PATH_MAX> target{};
-  const auto size = readlinkat(place.parent.get(), place.name.c_str(), target.data(), target.size());
+  const auto size =
+      readlinkat(place.parent.get(), place.name.c_str(), target.data(), target.size());
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
@@ -74,7 +75,8 @@ Bytes measure_directory(const std::string& path, const std::vector<MappedFile>& 
   const Fd directory = open_directory(place.parent, place.name);
   std::map<ino_t, Bytes> files;
   for (const auto& name : list_directory(directory)) {
-    if (const auto status = status_of(directory, name)) files[status->st_ino] = allocated_size(*status);
+    if (const auto status = status_of(directory, name))
+      files[status->st_ino] = allocated_size(*status);
   }
   for (const auto& file : mapped) {
     struct stat status {};
@@ -128,7 +130,8 @@ std::string provide_job_directory(const JobRecord& record, gid_t gid, Log log) {
   if (on_disk.empty() ? provide_directory(path, record.id.uid, gid) : provide_link(path, on_disk)) {
     return path;
   }
-  log(fmt::format("job {}: {} is taken by something that is not the job's, and goes unused; "
+  log(
+      fmt::format("job {}: {} is taken by something that is not the job's, and goes unused; "
                   "find out who made it",
                   record.id.number, path));
   return on_disk;

@@ -49,7 +49,8 @@ Ledger Ledger::create(Log log, const std::string& path) {
 
 Fd Ledger::lock(std::chrono::seconds patience) const {
   using namespace std::chrono;
-  Fd file(openat(directory_.get(), "lock", O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  Fd file(openat(directory_.get(), "lock", O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
+                 S_IRUSR | S_IWUSR));
   if (!file) throw_errno("open", path_ + "/lock", run_cure);
   const auto deadline = steady_clock::now() + patience;
   for (microseconds pause(50); flock(file.get(), LOCK_EX | LOCK_NB) != 0;
@@ -95,7 +96,8 @@ std::optional<JobRecord> Ledger::job(std::uint32_t number) const {
   const auto text = read(job_file(number));
   if (!text) return std::nullopt;
   if (auto record = job_from_text(*text)) return record;
-  throw Fault(fmt::format("{}/{} is corrupt; it is removed when the job ends", path_, job_file(number)));
+  throw Fault(
+      fmt::format("{}/{} is corrupt; it is removed when the job ends", path_, job_file(number)));
 }
 
 Ledger::Jobs Ledger::jobs() const {
@@ -118,7 +120,8 @@ NodeRecord Ledger::node() const {
   const auto text = read("node");
   if (const auto record = node_from_text(text.value_or(""))) return *record;
   if (text) {
-    log(fmt::format("{}/node is corrupt; rebuilding it. Check the size of /dev/shm once the "
+    log(
+        fmt::format("{}/node is corrupt; rebuilding it. Check the size of /dev/shm once the "
                     "node is idle",
                     path_));
   }

@@ -18,7 +18,8 @@ Bytes files_of_others(const Fd& directory, const std::set<uid_t>& users, int dep
   for (const auto& name : list_directory(directory)) {
     if (--budget < 0) break;
     const auto status = status_of(directory, name);
-    if (!status || !home || users.contains(status->st_uid) || status->st_dev != home->st_dev) continue;
+    if (!status || !home || users.contains(status->st_uid) || status->st_dev != home->st_dev)
+      continue;
     sum += allocated_size(*status);
     if (S_ISDIR(status->st_mode) && depth < deepest) {
       sum += files_of_others(open_directory(directory, name), users, depth + 1, budget);
@@ -41,8 +42,9 @@ std::vector<StrayDirectory> stray_directories(const Ledger::Jobs& jobs, const st
       // Only /dev/shm holds the name without its random part.
       if (name.size() == job_directory_name(*job).size() && place != shm_path) continue;
       const auto status = status_of(parent, name);
-      if (status && (S_ISLNK(status->st_mode) ? status->st_uid == geteuid()
-                                              : S_ISDIR(status->st_mode) && status->st_uid == job->uid)) {
+      if (status &&
+          (S_ISLNK(status->st_mode) ? status->st_uid == geteuid()
+                                    : S_ISDIR(status->st_mode) && status->st_uid == job->uid)) {
         strays.push_back({*job, std::move(path)});
       }
     }

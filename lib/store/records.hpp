@@ -28,7 +28,7 @@ struct JobRecord {
   bool private_shm = false;
   Bytes usable = 0;
   Claims claims;
-  Bytes site_size = 0;  ///< a second copy of NodeRecord's, to rebuild that from
+  Bytes site_size = 0;         ///< a second copy of NodeRecord's, to rebuild that from
   std::string disk_directory;  ///< empty where the job's directory is in /dev/shm
   bool peak_reported = false;
   bool death_explained = false;
@@ -37,8 +37,8 @@ struct JobRecord {
 struct NodeRecord {
   Claims claims;  ///< the sum over all job records, so that a launch reads none but its own
   Bytes site_size = 0;
-  Bytes set_size = 0;       ///< what the plugin last resized /dev/shm to; 0 once it is put back
-  Bytes previous_size = 0;  ///< the size before that, in case the plugin was killed in between
+  Bytes set_size = 0;         ///< what the plugin last resized /dev/shm to; 0 once it is put back
+  Bytes previous_size = 0;    ///< the size before that, in case the plugin was killed in between
   std::uint32_t left_by = 0;  ///< the job whose end first found /dev/shm too full to put back
   std::uint64_t grown_jobs = 0;
   std::uint64_t disk_jobs = 0;

@@ -70,7 +70,8 @@ void settle_node(const Ledger& ledger, std::uint32_t ended) {
   const FileSystem shm = file_system_at(shm_path);
   totals.site_size = totals.site_size_given(shm.size);
   // The room of a job with a corrupt record is unknown, so none is taken while it runs.
-  const bool all_known = std::ranges::all_of(jobs, [](const auto& job) { return job.second.has_value(); });
+  const bool all_known =
+      std::ranges::all_of(jobs, [](const auto& job) { return job.second.has_value(); });
   const Bytes size =
       all_known ? size_after_release(shm, totals.site_size, totals.claims.room) : shm.size;
   if (size != shm.size) {
@@ -93,7 +94,8 @@ std::string left_grown_text(const NodeRecord& totals, const FileSystem& shm) {
   return fmt::format(
       "{} {} of files in /dev/shm, which stays above the site's {}; remove them, then run "
       "`shmcheck clean` or wait for the next job's end",
-      totals.left_by != 0 ? fmt::format("job {} ended and left", totals.left_by) : "ended jobs left",
+      totals.left_by != 0 ? fmt::format("job {} ended and left", totals.left_by)
+                          : "ended jobs left",
       format_size(shm.used()), format_size(totals.site_size));
 }
 
@@ -109,7 +111,8 @@ std::vector<JobId> possible_orphans(const Ledger& ledger, std::chrono::seconds q
   std::vector<JobId> jobs;
   for (const auto& [number, record] : holders(ledger)) {
     if (record && record->stepd > 0 && kill(static_cast<pid_t>(record->stepd), 0) == 0) continue;
-    if (ledger.unconfirmed_for(number) >= quiet) jobs.push_back(record ? record->id : JobId{number});
+    if (ledger.unconfirmed_for(number) >= quiet)
+      jobs.push_back(record ? record->id : JobId{number});
   }
   return jobs;
 }

@@ -116,3 +116,14 @@ assert_reads_as() {
   run -2 shmcheck estimate "${founding[@]}"
   assert_output --partial UTF-16
 }
+
+@test "bash completes commands and flags" {
+  # shellcheck source=etc/completion.bash
+  source "$BATS_TEST_DIRNAME/../../etc/completion.bash"
+  COMP_WORDS=(shmcheck no) COMP_CWORD=1
+  _shmcheck
+  assert_equal "${COMPREPLY[*]}" 'nodes node'
+  COMP_WORDS=(shmcheck estimate --ga) COMP_CWORD=2
+  _shmcheck
+  assert_equal "${COMPREPLY[*]}" --gadget4
+}

@@ -79,7 +79,12 @@ void node_text(std::string_view text) {
 }
 
 constexpr std::array<void (*)(std::string_view), 8> parsers{
-    job_option, job_variables, hosts, job_script, node_listing, node_text,
+    job_option,
+    job_variables,
+    hosts,
+    job_script,
+    node_listing,
+    node_text,
     [](std::string_view text) { parse_site_policy(words(text)); },
     [](std::string_view text) { parse_gadget4(text, ""); }};
 
@@ -87,6 +92,7 @@ constexpr std::array<void (*)(std::string_view), 8> parsers{
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  if (size > 0) parsers.at(static_cast<unsigned char>(data[0]) % parsers.size())({data + 1, size - 1});
+  if (size > 0)
+    parsers.at(static_cast<unsigned char>(data[0]) % parsers.size())({data + 1, size - 1});
   return 0;
 }

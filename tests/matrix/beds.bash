@@ -53,6 +53,19 @@ copy_source() {
     tar -C "$SOURCE" --null --ignore-failed-read -T - -c | tar -C "$1/src" -x
 }
 
+# clone_source ROOT: puts a clone of the last commit in ROOT's /src.
+clone_source() { git clone -q "file://$SOURCE" "$1/src"; }
+
+# fresh_root SUITE [NAME]: prints the directory of a new copy of the bare root.
+fresh_root() {
+  local root=$CACHE/fresh/${2:-$1} bare
+  bare=$(bare_root "$1") || return
+  rm -rf --one-file-system "$root"
+  mkdir -p "$CACHE/fresh"
+  cp -a "$bare" "$root"
+  echo "$root"
+}
+
 # test_root SUITE: prints the directory of a root with the source and all that the tests need.
 test_root() {
   local root=$CACHE/test/$1 bare

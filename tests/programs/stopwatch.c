@@ -1,5 +1,6 @@
 // Two SPANK plugins for the benchmark, listed before and after another. The first notes the time
-// as it is loaded and as each hook starts, and the last writes "JOB.STEP HOOK TASK NANOSECONDS" for what ran between.
+// as it is loaded and as each hook starts, and the last writes "JOB.STEP HOOK TASK NANOSECONDS" for
+// what ran between.
 #include <fcntl.h>
 #include <slurm/spank.h>
 #include <stdint.h>
@@ -53,10 +54,10 @@ static int lap(spank_t spank, const char* hook) {
   return 0;
 }
 
-#define HOOK(name)                                                 \
-  int slurm_spank_##name(spank_t spank, int argc, char** argv) {   \
-    (void)argc, (void)argv;                                        \
-    return lap(spank, #name);                                      \
+#define HOOK(name)                                               \
+  int slurm_spank_##name(spank_t spank, int argc, char** argv) { \
+    (void)argc, (void)argv;                                      \
+    return lap(spank, #name);                                    \
   }
 
 HOOK(init)

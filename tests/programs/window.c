@@ -72,7 +72,8 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(node, &rank);
   MPI_Comm_size(node, &ranks);
   struct statvfs shm;
-  if (checks_space && (statvfs("/dev/shm", &shm) != 0 || (long)(shm.f_bavail * shm.f_bsize) < size * ranks)) {
+  if (checks_space &&
+      (statvfs("/dev/shm", &shm) != 0 || (long)(shm.f_bavail * shm.f_bsize) < size * ranks)) {
     fail("not enough free space in /dev/shm");
   }
   MPI_Barrier(node);

@@ -11,8 +11,10 @@ class Moving : public testing::Test {
   }
   auto move() const { return plan_move(host, {job}, cluster); }
 
-  std::vector<ClusterNode> cluster{node("a", 100 * MiB), node("b", 100 * MiB), node("c", GiB), node("d", 0), node("e", MiB, "other")};
-  BatchHost host{"a", {option("300M"), 2, 200 * MiB}, {}, 64 * MiB, true, {{{"a", 2, 2, 200 * MiB}}}};
+  std::vector<ClusterNode> cluster{node("a", 100 * MiB), node("b", 100 * MiB), node("c", GiB),
+                                   node("d", 0), node("e", MiB, "other")};
+  BatchHost host{"a",  {option("300M"), 2, 200 * MiB}, {}, 64 * MiB,
+                 true, {{{"a", 2, 2, 200 * MiB}}}};
   QueuedJob job{.partitions = {"main"}, .excluded_nodes = {"z"}};
 };
 

@@ -7,7 +7,8 @@
 namespace shmcheck {
 
 TEST(Size, ReadsEverySpelling) {
-  for (const char* text : {"1536", "1536m", "1536MB", " 1536 MiB\r", "1.5G", "1.5gb", "1572864K", "1610612736B"}) {
+  for (const char* text :
+       {"1536", "1536m", "1536MB", " 1536 MiB\r", "1.5G", "1.5gb", "1572864K", "1610612736B"}) {
     EXPECT_EQ(parse_size(text), 1536 * MiB) << text;
   }
   EXPECT_EQ(parse_size(".5T"), 512 * GiB);
@@ -51,7 +52,8 @@ TEST(JobOption, ReadsItems) {
 }
 
 TEST(JobOption, NamesTheBadItemAndWhatIsAccepted) {
-  for (const std::string item : {"bogus", "store=ram", "windows=0", "off=1", "per-rank", "sync=x", "-5"}) {
+  for (const std::string item :
+       {"bogus", "store=ram", "windows=0", "off=1", "per-rank", "sync=x", "-5"}) {
     EXPECT_THAT(refusal(parse_job_option("verbose," + item)),
                 testing::AllOf(HasSubstr("'" + item + "'"), HasSubstr("Accepted: SIZE")));
   }
@@ -60,7 +62,9 @@ TEST(JobOption, NamesTheBadItemAndWhatIsAccepted) {
 }
 
 TEST(SitePolicy, ReadsEveryKey) {
-  const auto policy = parse_site_policy({"Grow=NO", "enforce=all", "share=75%", "partitions=a,B", "dry-run=yes", "max-requeues=0\r"}).value();
+  const auto policy = parse_site_policy({"Grow=NO", "enforce=all", "share=75%", "partitions=a,B",
+                                         "dry-run=yes", "max-requeues=0\r"})
+                          .value();
   EXPECT_FALSE(policy.grow);
   EXPECT_TRUE(policy.enforce_all && policy.dry_run);
   EXPECT_EQ(policy.share_percent, 75U);
@@ -80,7 +84,8 @@ TEST(SitePolicy, RefusesBadKeys) {
 TEST(Hosts, ExpandFoldAndIndexAgree) {
   constexpr auto list = "login,n[08-10,12],r[1-2]x[1-2]";
   const auto names = expand_hosts(list).value();
-  EXPECT_THAT(names, ElementsAre("login", "n08", "n09", "n10", "n12", "r1x1", "r1x2", "r2x1", "r2x2"));
+  EXPECT_THAT(names,
+              ElementsAre("login", "n08", "n09", "n10", "n12", "r1x1", "r1x2", "r2x1", "r2x2"));
   EXPECT_EQ(fold_hosts(names), "login,n[08-10,12],r1x[1-2],r2x[1-2]");
   for (std::size_t i = 0; i < names.size(); ++i) EXPECT_EQ(host_index(list, names[i]), i);
   EXPECT_EQ(host_index(list, "n8"), std::nullopt);

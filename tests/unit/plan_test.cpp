@@ -7,7 +7,9 @@ namespace shmcheck {
 
 class Deciding : public testing::Test {
  protected:
-  Plan plan(const JobOption& asked, Bytes memory) const { return decide({asked, 2, memory}, node, policy); }
+  Plan plan(const JobOption& asked, Bytes memory) const {
+    return decide({asked, 2, memory}, node, policy);
+  }
 
   Node node{.total_memory = 64 * GiB,
             .free_memory = 60 * GiB,
@@ -93,14 +95,17 @@ TEST_F(Deciding, AJobsOwnShmClaimsNoRoomOnTheNode) {
 TEST_F(Deciding, ARejectionGivesNeedCapacityAndCure) {
   const Request request{option("1G"), 2, 100 * MiB};
   EXPECT_EQ(rejection_text("n1", request, decide(request, node, policy)),
-            "node n1 cannot hold 1024 MiB of windows (declared) for 2 ranks: in memory it needs 1026 MiB, and the job's memory is 100 MiB; "
-            "on disk it needs 1075.2 MiB, and TmpFS has 512 MiB free and unreserved. To run, ask for --mem=1027M plus the program's other memory, "
+            "node n1 cannot hold 1024 MiB of windows (declared) for 2 ranks: in memory it needs "
+            "1026 MiB, and the job's memory is 100 MiB; "
+            "on disk it needs 1075.2 MiB, and TmpFS has 512 MiB free and unreserved. To run, ask "
+            "for --mem=1027M plus the program's other memory, "
             "or pick nodes with --tmp=1076M, or put fewer ranks or smaller windows on each node.");
 }
 
 TEST(Release, ShrinksToTheSiteSizeOrWhatIsStillNeeded) {
   EXPECT_EQ(size_after_release({FileSystemKind::memory, GiB, GiB}, 64 * MiB, 0), 64 * MiB);
-  EXPECT_EQ(size_after_release({FileSystemKind::memory, GiB, 900 * MiB}, 64 * MiB, 200 * MiB), 324 * MiB);
+  EXPECT_EQ(size_after_release({FileSystemKind::memory, GiB, 900 * MiB}, 64 * MiB, 200 * MiB),
+            324 * MiB);
   EXPECT_EQ(size_after_release({FileSystemKind::memory, GiB, 0}, 64 * MiB, GiB), GiB);
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string stored(const std::string& name) { return read_file("tests/unit/state-v1/" + name).value(); }
+std::string stored(const std::string& name) {
+  return read_file("tests/unit/state-v1/" + name).value();
+}
 void ignore(const std::string& /*line*/) {}
 
 }  // namespace
@@ -26,10 +28,13 @@ TEST(State, Version1OpensWhole) {
 
 TEST(State, ARecordCutShortAnywhereIsCorrupt) {
   const auto text = stored("job.41");
-  for (std::size_t size = 0; size + 1 < text.size(); ++size) EXPECT_FALSE(job_from_text(text.substr(0, size))) << size;
+  for (std::size_t size = 0; size + 1 < text.size(); ++size)
+    EXPECT_FALSE(job_from_text(text.substr(0, size))) << size;
 }
 
-TEST(State, ANewerVersionIsAFaultNotCorruption) { EXPECT_THROW(node_from_text("shmcheck-state 2\n"), Fault); }
+TEST(State, ANewerVersionIsAFaultNotCorruption) {
+  EXPECT_THROW(node_from_text("shmcheck-state 2\n"), Fault);
+}
 
 TEST(State, OnlyASizeThatThePluginSetLeadsBackToTheSites) {
   const NodeRecord node{.site_size = 1, .set_size = 3, .previous_size = 2};
@@ -41,7 +46,8 @@ TEST(State, OnlyASizeThatThePluginSetLeadsBackToTheSites) {
 TEST(JobDirectory, OnlyExactNamesAreThePlugins) {
   EXPECT_EQ(job_of_directory("shmcheck.5.7")->number, 7U);
   EXPECT_EQ(job_of_directory("shmcheck.5.7.00112233aabbccdd")->uid, 5U);
-  for (const char* name : {"shmcheck.5", "shmcheck.5.07", "shmcheck.5.7.bak", "other.5.7", "shmcheck..5.7"}) {
+  for (const char* name :
+       {"shmcheck.5", "shmcheck.5.07", "shmcheck.5.7.bak", "other.5.7", "shmcheck..5.7"}) {
     EXPECT_FALSE(job_of_directory(name)) << name;
   }
 }

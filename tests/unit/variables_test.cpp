@@ -14,7 +14,9 @@ class Variables : public testing::Test {
   static constexpr auto backing = "OMPI_MCA_osc_sm_backing_directory";
   static constexpr auto session = "OMPI_MCA_orte_tmpdir_base";
   FakeEnvironment job{"HOME=/home"};
-  StepSettings step{.directory = "/dev/shm/job", .windows_in_directory = true, .session_place = {FileSystemKind::disk, GiB, GiB}};
+  StepSettings step{.directory = "/dev/shm/job",
+                    .windows_in_directory = true,
+                    .session_place = {FileSystemKind::disk, GiB, GiB}};
 };
 
 TEST_F(Variables, AllThatWasSetCanBeTakenBack) {

@@ -1,0 +1,47 @@
+#!/bin/bash
+# The compatibility matrix: run.sh [BED...]. Each bed is a function below.
+set -euo pipefail
+# shellcheck source=tests/matrix/beds.bash
+source "$(dirname "$0")/beds.bash"
+
+# Slurm 22.05, Open MPI 4.1 and MPICH, as a newcomer would run it.
+bed_bookworm() {
+  local root
+  root=$(fresh_root bookworm)
+  clone_source "$root"
+  in_root "$root" 'cd /src; make demo; make check'
+}
+
+# Slurm 24.11 and Open MPI 5.0.
+bed_trixie() { in_root "$(test_root trixie)" 'make -C /src check'; }
+
+# Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI.
+bed_forky() {
+  in_root "$(test_root forky)" 'cd /src; make check
+    NAMESPACE=linux make check-cluster TESTS=tests/cluster/namespace.bats'
+}
+
+# Other MPIs and Apptainer, on this machine's Slurm.
+bed_conda() {
+  OPENMPI_3=$(conda_env openmpi-3.1.0 openmpi=3.1.0)
+  OPENMPI_5=$(conda_env openmpi-5.0 openmpi=5.0 ucc ucx)
+  INTEL_MPI=$(conda_env intel-mpi impi_rt)
+  APPTAINER=$(conda_env apptainer apptainer)
+  export OPENMPI_3 OPENMPI_5 INTEL_MPI APPTAINER
+  "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/conda.bats"
+}
+
+bed_cgroup_v2() { "$SOURCE/tests/matrix/qemu.sh" "$(test_root "${V2_SUITE:-trixie}")"; }
+
+bed_packages() { JOBS=1 "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/packages.bats"; }
+
+(($# > 0)) || set -- bookworm trixie forky conda cgroup_v2 packages
+failed=()
+for bed in "$@"; do
+  echo "=== $bed"
+  # In the background, since a tested command would run without `set -e`.
+  "bed_$bed" &
+  wait $! || failed+=("$bed")
+done
+echo "$(($# - ${#failed[@]})) beds passed, ${#failed[@]} failed: ${failed[*]}"
+((${#failed[@]} == 0))
