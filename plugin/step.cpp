@@ -14,7 +14,7 @@
 namespace shmcheck {
 namespace {
 
-/// For a batch step whose variables do not give the layout.
+/// For a job whose variables do not give the layout.
 std::uint32_t ranks_from_allocation(const Spank& spank, const Environment& environment) {
   // A list of cores, "0-3,8", is what stands in a host list's brackets.
   const auto cores = expand_hosts(fmt::format("[{}]", spank.item<char*>(S_JOB_ALLOC_CORES)));
@@ -27,12 +27,13 @@ std::uint32_t ranks_from_allocation(const Spank& spank, const Environment& envir
 
 /// A batch script and mpirun's daemons are one task each, but start all the job's ranks.
 std::uint32_t count_ranks(const Spank& spank, const Step& step, const Environment& environment) {
-  if (step.is_batch) {
-    const auto ranks = ranks_in_layout(job_layout(environment), step.node);
-    return ranks ? *ranks : ranks_from_allocation(spank, environment);
-  }
-  if (step.has_own_option) return step.tasks;
-  return std::max(step.tasks, ranks_in_layout(environment[layout_variable], step.node).value_or(1));
+  const auto layout =
+      step.is_batch ? job_layout(environment) : std::string(environment[layout_variable]);
+  if (step.has_own_option || layout.empty()) return step.tasks;
+  if (const auto ranks = ranks_in_layout(layout, step.node)) return std::max(step.tasks, *ranks);
+  // Only a check is worth loading hwloc for.
+  const bool may_start_ranks = step.tasks == 1 && is_checked(step.request.option, step.policy);
+  return may_start_ranks ? ranks_from_allocation(spank, environment) : step.tasks;
 }
 
 bool outnumber_cpus(const Spank& spank, std::uint32_t tasks) {

@@ -1,4 +1,5 @@
 // In slurmstepd before the fork: all that can be done once for every task.
+#include "model/layout.hpp"
 #include "node/file_system.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/step.hpp"
@@ -107,6 +108,9 @@ void set_expected_variables(const Spank& spank) {
                    .oversubscribed = step.tasks_outnumber_cpus};
   const auto settings = step.settings_for(step.expected);
   spank.set_variables(&settings);
+  if (step.is_batch) {
+    spank_setenv(spank.handle(), layout_variable, job_layout(spank.job_environment()).c_str(), 1);
+  }
 }
 
 }  // namespace shmcheck

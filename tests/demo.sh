@@ -5,7 +5,7 @@ set -eu
 source "$(dirname "$0")/harness/cluster.bash"
 
 show() { printf '$ %s\n' "$1" && as_user "$1 2>&1"; }
-job='srun --quiet --mpi=pmix -n 2 window 100'
+job='salloc --quiet -n 2 mpirun.openmpi window 100'
 
 trap cluster_down EXIT
 NODES=n1:64:128 cluster_up

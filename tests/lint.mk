@@ -11,8 +11,8 @@ lint:
 lint-all: lint-text all $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.hpp,$(C_FILES)))
 
 lint-text:
-	clang-format --dry-run -Werror $(C_FILES)
-	shellcheck -x $(call files_named,*.sh *.bash *.bats run)
+	@clang-format --dry-run -Werror $(C_FILES)
+	@shellcheck -x $(call files_named,*.sh *.bash *.bats run)
 	flake8 --max-line-length=120 tests
 
 $(BUILD)/tidy/%.cpp.ok: %.cpp $(filter %.hpp,$(C_FILES)) $(call files_named,.clang-tidy) .clang-tidy
@@ -25,4 +25,4 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy
 	@install -D /dev/null $@
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)

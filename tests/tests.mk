@@ -37,7 +37,7 @@ bench:
 	@$(AS_ROOT) python3 tests/bench/main.py $(PARTS)
 
 # What runs inside the test clusters.
-PROGRAMS := window window-mpich window.py collectives gate.so stopwatch-first.so stopwatch-last.so
+PROGRAMS := window window-mpich window.py mpi-start collectives gate.so stopwatch-first.so stopwatch-last.so
 programs: all $(addprefix $(BUILD)/programs/,$(PROGRAMS))
 
 PROGRAM_FLAGS = -O2 -Wall -rdynamic -o $@ $<
@@ -52,6 +52,8 @@ $(BUILD)/programs/stopwatch-%.so: tests/programs/stopwatch.c | $(BUILD)/programs
 	@$(CC) $(PLUGIN_FLAGS) -DIS_LAST=$(if $(filter last,$*),1,0)
 $(BUILD)/programs/%.py: tests/programs/%.py | $(BUILD)/programs
 	@install -m 644 $< $@
+$(BUILD)/programs/%: tests/programs/%.sh | $(BUILD)/programs
+	@install $< $@
 $(BUILD)/programs:
 	@mkdir -p $@
 

@@ -46,6 +46,15 @@ assert_booking() {
   assert_equal "$(logged n3 ranks)" 2
 }
 
+# Open MPI 6's mpirun does this.
+@test "a launcher that strips the job's layout from its environment" {
+  launch='env -u SLURM_TASKS_PER_NODE -u SLURM_JOB_NODELIST srun -N1 -n1 --ntasks-per-node=1 -w n3 true'
+  batch '-w n2,n3 -N2 -n5' "$launch"
+  assert_equal "$(logged n3 ranks)" 2
+  as_user "salloc -w n2,n3 --ntasks-per-node=3 -c2 --hint=nomultithread --shmcheck $launch"
+  assert_equal "$(logged n3 ranks)" 3
+}
+
 @test "the cgroup's limit counts where it is below the grant" {
   echo AllowedRAMSpace=50 >>"$CLUSTER/etc/cgroup.conf"
   afterwards restart_slurmd n3

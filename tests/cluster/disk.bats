@@ -16,13 +16,13 @@ load helpers
 
 @test "grow=no: 500 small windows" {
   site grow=no
-  run as_user 'srun --mpi=pmix -w n2 -n2 --shmcheck=125M,windows=500 window -b -n 500 131072'
+  run mpi_job '-w n2 -n2 --shmcheck=125M,windows=500' 'window -b -n 500 131072'
   assert_success
   assert_output --regexp 'file=/tmp/shmcheck.* ok'
 }
 
 @test "windows larger than the job's memory go to disk, and one line says what that costs" {
-  run as_user 'srun --mpi=pmix -w n3 -n2 --mem=300 --shmcheck=600M window 300'
+  run mpi_job '-w n3 -n2 --mem=300 --shmcheck=600M' 'window 300'
   assert_success
   assert_line --regexp 'windows go to disk.*slower.*Open MPI.*--mem=603M'
   assert_output --regexp 'file=/tmp/shmcheck.* ok'

@@ -9,7 +9,7 @@ load helpers
     ranks=$((case == 20 ? 17 : 2 + RANDOM % 5))
     size=$((1 + (RANDOM * 32768 + RANDOM) % (case % 4 == 0 ? 5000 : 30000000)))
     if ((case % 2)); then flag=-N spread=--noncontig; else flag='' spread=''; fi
-    run as_user "srun -Q --mpi=pmix -w n3 -n $ranks window -t -b $flag $size"
+    run mpi_job "-w n3 -n $ranks" "window -t -b $flag $size"
     estimate=$(as_user "shmcheck estimate --json --library=$library -n $ranks $spread --shmcheck=per-rank=${size}B | jq .window_file_bytes")
     assert_output --partial "ranks=$ranks size=$estimate "
   done
@@ -19,7 +19,7 @@ load helpers
   printf 'MaxMemSize 100\n' >"$CLUSTER/home/param.txt"
   header=$(as_user 'shmcheck estimate --ntasks-per-node=2 --mem=50 --gadget4=param.txt' | grep '^#SBATCH')
   run batch '-w n1' "$header
-    srun --mpi=pmix window -g -N 100"
+    mpi-start window -g -N 100"
   assert_success
   assert_equal "$(logged n1 verdict) $(logged n1 declared)" "shm 202M"
 }

@@ -38,8 +38,11 @@ forget_state() {
 @test "a corrupt node record is rebuilt, and the size still comes back" {
   job=$(hold '-w n2')
   on_node n2 'head -c 300 /dev/urandom >/run/shmcheck/node'
-  as_user 'srun --mpi=pmix -w n2 -n2 window 100'
+  mpi_job '-w n2 -n2' 'window 100'
   assert_regex "$(node_log n2)" 'node is corrupt; rebuilding'
+  wait_for_others() { [[ $(as_root 'squeue -h -o %A') == "$job" ]]; }
+  eventually 30 wait_for_others
+  on_node n2 'head -c 300 /dev/urandom >/run/shmcheck/node'
   release "$job"
   assert_unchanged
 }

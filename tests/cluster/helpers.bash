@@ -80,6 +80,12 @@ batch() {
   job=$(submit "$1" "$2") && await "$job"
 }
 
+# mpi_job FLAGS COMMAND: straight from srun, where Slurm has PMIx.
+mpi_job() {
+  if has_pmix; then as_user "srun --mpi=pmix $1 $2"; else batch "$1" "mpi-start $2"; fi
+}
+has_pmix() { as_user 'srun --mpi=list 2>&1' | grep pmix >/dev/null; }
+
 # hold FLAGS [SCRIPT]: starts a job that stays until it is released, and prints its id.
 hold() {
   local job

@@ -3,6 +3,7 @@
 # a /tmp of 128 MiB.
 load helpers
 
+# bats test_tags=pmix
 @test "srun --mpi=pmix: 2 x 100 MiB" {
   assert_runs_only_with_plugin as_user 'srun --mpi=pmix -w n1 -n2 window 100'
   assert_output --regexp 'n1: ranks=2 .* file=/dev/shm/.* ok'
@@ -15,6 +16,7 @@ load helpers
   assert_line --regexp '^n2: ranks=2 .* ok'
 }
 
+# bats test_tags=pmix
 @test "srun inside salloc" {
   assert_runs_only_with_plugin as_user 'salloc -w n1 -n2 srun --mpi=pmix window 100'
   assert_output --partial 'n1: ranks=2'
@@ -26,7 +28,7 @@ load helpers
 }
 
 @test "mpi4py" {
-  assert_runs_only_with_plugin as_user 'srun --mpi=pmix -w n1 -n2 /usr/bin/python3 -m mpi4py /mnt/bin/window.py'
+  assert_runs_only_with_plugin mpi_job '-w n1 -n2' '/usr/bin/python3 -m mpi4py /mnt/bin/window.py'
   assert_output --partial 'ranks=2 ok'
 }
 
@@ -35,11 +37,11 @@ load helpers
   each=$((ram * 3 / 10 > 30000 ? 30000 : ram * 3 / 10))
   on_node n1 "mount -o remount,size=$((each * 5 / 3))M /dev/shm"
   afterwards on_node n1 'mount -o remount,size=64M /dev/shm'
-  assert_runs_only_with_plugin as_user "srun --mpi=pmix -w n1 -n2 --mem=$((each * 2 + 500)) window -t $each"
+  assert_runs_only_with_plugin mpi_job "-w n1 -n2 --mem=$((each * 2 + 500))" "window -t $each"
 }
 
 @test "a program that checks statvfs first sees the room" {
-  assert_runs_only_with_plugin as_user 'srun --mpi=pmix -w n1 -n2 window -g -N 100'
+  assert_runs_only_with_plugin mpi_job '-w n1 -n2' 'window -g -N 100'
 }
 
 @test "a job starts although /tmp is full" {

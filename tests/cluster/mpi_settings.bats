@@ -32,5 +32,5 @@ yields() { as_user "$1 srun -Q -w n1 $2 bash -c 'echo \${OMPI_MCA_mpi_yield_when
 }
 
 @test "sync and offload do not break a job whose MPI lacks them" {
-  as_user 'srun --mpi=pmix -w n1 -O -n2 --shmcheck=sync,offload collectives allreduce 300'
+  mpi_job '-w n1 -O -n2 --shmcheck=sync,offload' 'collectives allreduce 300'
 }

@@ -27,7 +27,7 @@ assert_same_with_plugin() {
 }
 
 @test "--export=NONE" {
-  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' 'srun --mpi=pmix /mnt/bin/window 10 | grep -c ok'
+  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' '/mnt/bin/mpi-start /mnt/bin/window 10 | grep -c ok'
 }
 
 @test "--bcast into /dev/shm" {
@@ -58,10 +58,10 @@ assert_same_with_plugin() {
 @test "a user's own backing directory wins: exported, set in the script, or by --mca" {
   as_user 'mkdir -p own'
   name=osc_sm_backing_directory
-  run as_user "OMPI_MCA_$name=\$PWD/own srun --mpi=pmix -w n3 -n2 --shmcheck=20M window 10"
+  run mpi_job "-w n3 -n2 --shmcheck=20M --export=ALL,OMPI_MCA_$name=/mnt/home/own" 'window 10'
   assert_output --partial file=/mnt/home/own/
   run batch '-w n3 -n2 --shmcheck=20M' "$MPIRUN --mca $name \$PWD/own window 10
-    export OMPI_MCA_$name=\$PWD/own; srun --mpi=pmix window 10"
+    export OMPI_MCA_$name=\$PWD/own; mpi-start window 10"
   assert_equal "$(grep -c file=/mnt/home/own/ <<<"$output")" 2
 }
 
@@ -75,7 +75,7 @@ assert_same_with_plugin() {
 
 @test "a job submitted from a job inherits neither its option nor its paths" {
   for flags in '' --shmcheck=off; do
-    run batch '-w n3 --shmcheck=20M,store=disk,sync' "sbatch --parsable -w n1 $flags --wrap 'env | grep -E \"^(SHMCHECK_STORE|OMPI_MCA)\"; :'"
+    run batch '-w n3 --shmcheck=20M,store=disk,sync' "sbatch --parsable -w n1 $flags --wrap 'env | grep -E \"^(SHMCHECK_STORE|OMPI_MCA_[oc])\"; :'"
     parent=$((output - 1))
     run await "$output"
     refute_output --regexp "shmcheck\.4242\.$parent\b|disk|coll_sync|backing"

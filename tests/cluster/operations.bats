@@ -21,7 +21,7 @@ assert_left_alone() {
 @test "partitions limits the plugin to those named" {
   site partitions=other,trial
   assert_left_alone '--mem=200 --shmcheck=300M,store=memory'
-  as_user 'srun -p trial --mpi=pmix -w n1 -n2 window 100'
+  mpi_job '-p trial -w n1 -n2' 'window 100'
 }
 
 @test "share sets the guess" {

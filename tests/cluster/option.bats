@@ -57,7 +57,7 @@ load helpers
 
 @test "it works as required too, and a rejection still drains nothing" {
   plugstack "required $PLUGIN"
-  as_user 'srun --mpi=pmix -w n1 -n2 window 100'
+  mpi_job '-w n1 -n2' 'window 100'
   run batch '-w n1 --mem=100 --shmcheck=1G' 'echo started'
   assert_failure
   refute_line started

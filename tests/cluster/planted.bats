@@ -18,7 +18,7 @@ assert_victim_unchanged() {
 
 # plant FLAGS COMMAND: runs the command, with $name set to the job's future directory, then the job.
 plant() {
-  job=$(submit "-w n3 -n2 --hold $1" 'srun --mpi=pmix window 10')
+  job=$(submit "-w n3 -n2 --hold $1" 'mpi-start window 10')
   name=/dev/shm/shmcheck.4242.$job
   afterwards on_node n3 "rm -rf $name"
   on_node n3 "name=$name; $2"

@@ -7,7 +7,7 @@ shared_is_below() { (($(shared_mib) < $1)); }
 
 @test "its steps share it, it holds the windows, and the node's is untouched" {
   run batch '-w n1 -n2 --shmcheck=private' 'echo mine >/dev/shm/note
-    srun -n1 cat /dev/shm/note; srun -n1 printenv SHMCHECK_STORE; srun --mpi=pmix window 100'
+    srun -n1 cat /dev/shm/note; srun -n1 printenv SHMCHECK_STORE; mpi-start window 100'
   assert_success
   assert_line mine
   assert_line private
@@ -62,12 +62,12 @@ shared_is_below() { (($(shared_mib) < $1)); }
   assert_success
   if [[ -e /sys/kernel/mm/transparent_hugepage ]]; then assert_output --partial huge=within_size; fi
   ((lines[-1] > $(awk '/^MemTotal/ { print $2 }' /proc/meminfo)))
-  as_user 'srun --mpi=pmix -w n1 -n2 --shmcheck=huge window -n 20 3'
+  mpi_job '-w n1 -n2 --shmcheck=huge' 'window -n 20 3'
 }
 
 @test "huge: a kernel that denies huge pages is named, and the job runs" {
   cover n1 /sys/kernel/mm '-t tmpfs none'
-  run as_user 'srun --mpi=pmix -w n1 -n2 --shmcheck=huge window 100'
+  run mpi_job '-w n1 -n2 --shmcheck=huge' 'window 100'
   assert_success
   assert_output --partial 'this kernel gives tmpfs no huge pages'
 }

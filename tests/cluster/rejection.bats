@@ -19,6 +19,7 @@ assert_fails_in_place() {
   refute_line started
 }
 
+# bats test_tags=pmix
 @test "one unfit node ends a multi-node step, and the allocation stays usable" {
   forget_mpi_files
   LIMIT=30 run as_user "salloc $too_big -w n1,n2,n3 --ntasks-per-node=2 bash -c '

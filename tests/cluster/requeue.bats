@@ -8,7 +8,7 @@ load moving
 NODES+=' a1:64:1024'
 
 @test "a 3-node job starts once, after one requeue, and says why it moved" {
-  job=$(submit "-N3 -x a1 --ntasks-per-node=2 $too_big" "$count_start; srun --mpi=pmix window 100")
+  job=$(submit "-N3 -x a1 --ntasks-per-node=2 $too_big" "$count_start; mpi-start window 100")
   run await "$job"
   assert_success
   assert_output --partial "job $job was requeued and now avoids a1,n[1-20]"

@@ -21,7 +21,7 @@ decisions_are() { [[ $(node_log n2 | grep -c ' verdict=') == "$1" ]]; }
 }
 
 @test "what a job has written is not counted on top of its reservation" {
-  job=$(submit '-w n2 -n2 --mem=500 --shmcheck=300M,store=disk' 'srun --mpi=pmix window -s 600 150')
+  job=$(submit '-w n2 -n2 --mem=500 --shmcheck=300M,store=disk' 'mpi-start window -s 600 150')
   eventually 30 job_has_printed "$job" ok
   as_user "srun $on_disk true"
   forget_mpi_files

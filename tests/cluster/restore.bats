@@ -28,7 +28,7 @@ shm_options() { on_node "$1" 'findmnt -n -o OPTIONS /dev/shm' | tail -n 1; }
 @test "a /dev/shm with noswap, where the kernel has it, grows and keeps it" {
   cover n1 /dev/shm '-t tmpfs -o size=64M,noswap shm' || cover n1 /dev/shm '-t tmpfs -o size=64M shm'
   before=$(shm_options n1)
-  batch '-w n1 -n2' 'srun --mpi=pmix window 100'
+  batch '-w n1 -n2' 'mpi-start window 100'
   assert_equal "$(shm_options n1)" "$before"
 }
 

@@ -16,10 +16,10 @@ assert_peak_near() {
 }
 
 @test "the peak is the job's own, while another job uses the same /dev/shm" {
-  other=$(submit '-w n1 -n2' 'srun --mpi=pmix window -s 600 150')
+  other=$(submit '-w n1 -n2' 'mpi-start window -s 600 150')
   eventually 30 job_has_printed "$other" ok
   forget_mpi_files
-  run as_user 'srun --mpi=pmix -w n1 -n2 --shmcheck=verbose window -n 2 -s 1 100'
+  run mpi_job '-w n1 -n2 --shmcheck=verbose' 'window -n 2 -s 1 100'
   assert_peak_near 400
   assert_output --regexp 'next time declare --shmcheck=40[0-9]M'
   run batch '-w n1 -n2 --shmcheck=verbose' "$MPIRUN window -s 1 200"
@@ -29,7 +29,7 @@ assert_peak_near() {
 }
 
 @test "the size that it suggests is enough on disk" {
-  run batch '-w n2 -n2 --shmcheck=verbose,400M,store=disk' 'srun --mpi=pmix window -s 1 200'
+  run batch '-w n2 -n2 --shmcheck=verbose,400M,store=disk' 'mpi-start window -s 1 200'
   assert_peak_near 400
   assert_equal "$(grep -c peak <<<"$output")" 1
 }
@@ -37,14 +37,14 @@ assert_peak_near() {
 @test "SIGBUS on a full /dev/shm gets one line" {
   site grow=no
   forget_mpi_files
-  run batch '-w n1 -n2' 'srun --mpi=pmix window -f -n 4 12'
+  run batch '-w n1 -n2' 'mpi-start window -f -n 4 12'
   assert_failure
   assert_equal "$(grep -c 'n1: a task died of SIGBUS, probably because its shared memory' <<<"$output")" 1
 }
 
 @test "the memory limit, reached by windows, gets one line" {
   forget_mpi_files
-  run as_user 'srun --mpi=pmix -w n1 -n2 --mem=300 window -f -n 4 60'
+  run mpi_job '-w n1 -n2 --mem=300' 'window -f -n 4 60'
   assert_failure
   assert_equal "$(grep -c "n1: a task was killed at the job's memory limit of 300 MiB" <<<"$output")" 1
 }

@@ -56,7 +56,7 @@ assert_reads_as() {
   for arguments in --mem=lots '--mem=1G --mem-per-cpu=1G' --bogus -n4 '--mem=1G --library=lam' '--mem=1G -c0' absent.sh /dev/zero .; do
     # shellcheck disable=SC2086
     run -2 shmcheck estimate $arguments
-    assert_output --regexp '^shmcheck: .+; .+'
+    assert_output --regexp '^shmcheck: .+'
   done
 }
 

@@ -78,7 +78,7 @@ enter() {
   [[ $1 == login ]] || command+=(nsenter -t "$(<"$CLUSTER/nodes/$1.pid")" "${all[@]}" --cgroup)
   [[ $2 == root ]] || command+=(setpriv --reuid 4242 --regid 4242 --clear-groups)
   "${command[@]}" env -i -C /mnt/home PATH=/mnt/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-    HOME=/mnt/home timeout -k 2 $((${LIMIT:-60} * SLOWDOWN)) bash -c "$3" 3>&- 4>&-
+    HOME=/mnt/home OMPI_MCA_btl_tcp_if_include=eth0 timeout -k 2 $((${LIMIT:-60} * SLOWDOWN)) bash -c "$3" 3>&- 4>&-
 }
 as_user() { enter login user "$*"; }
 as_root() { enter login root "$*"; }

@@ -8,6 +8,7 @@ mount --rbind /sys sys
 mount --rbind /dev dev
 mount -t tmpfs -o mode=1777 shm dev/shm
 mount -t tmpfs -o mode=755 run run
+mount -t tmpfs -o mode=1777 tmp tmp
 cp -L --remove-destination /etc/hosts /etc/resolv.conf etc
 pivot_root . mnt
 umount --lazy mnt

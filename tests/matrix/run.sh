@@ -15,9 +15,10 @@ bed_bookworm() {
 # Slurm 24.11 and Open MPI 5.0.
 bed_trixie() { in_root "$(test_root trixie)" 'make -C /src check'; }
 
-# Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI.
+# Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI. Debian builds this
+# Slurm without PMIx.
 bed_forky() {
-  in_root "$(test_root forky)" 'cd /src; make check
+  in_root "$(test_root forky)" 'cd /src; WITHOUT_TAG=pmix make check
     NAMESPACE=linux make check-cluster TESTS=tests/cluster/namespace.bats'
 }
 

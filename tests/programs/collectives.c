@@ -36,7 +36,7 @@ static void reduce(long rounds) {
     // The root has work of its own, and polls meanwhile, so the others' messages pile up.
     for (const double until = MPI_Wtime() + 2e-6; rank == 0 && MPI_Wtime() < until;) {
       int waiting = 0;
-      MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, MPI_STATUS_IGNORE);
+      MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_SELF, &waiting, MPI_STATUS_IGNORE);
     }
     MPI_Reduce(part, sum, length, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
   }
