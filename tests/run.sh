@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the unit test program and bats files, and counts their results: run.sh TEST...
-# A skipped test counts as a failure.
+# A skipped test counts as a failure. TAGS is a filter of bats's, such as '!pmix'.
 set -euo pipefail
 
 results=$(mktemp -d)
@@ -10,7 +10,7 @@ run_one() {
   local output
   output=$(mktemp "$1/XXXXXX")
   if [[ $2 == *.bats ]]; then
-    bats --tap --timing --filter-tags "!${WITHOUT_TAG:-none}" "$2" >"$output" 2>&1 </dev/null
+    bats --tap --timing --filter-tags "${TAGS:-!none}" "$2" >"$output" 2>&1 </dev/null
   else
     RC_PARAMS='seed=1 max_success=300' "$2" --gtest_color=no 2>&1 |
       sed -E '/^\[ (RUN|---)|^\[---|^$/d; s/^\[ +OK \]/ok/; s/^\[ +(FAILED|SKIPPED) +\] (.* ms\))/not ok \2/' >"$output"

@@ -47,6 +47,7 @@ bool is_possible(const slurm_job_info_t& job, std::string excluded) {
   slurm_init_job_desc_msg(&trial);
   trial.user_id = job.user_id;
   trial.group_id = job.group_id;
+  trial.work_dir = job.work_dir;
   trial.account = job.account;
   trial.qos = job.qos;
   trial.partition = job.partition;

@@ -24,6 +24,10 @@ assert_peak_near() {
   assert_output --regexp 'next time declare --shmcheck=40[0-9]M'
   run batch '-w n1 -n2 --shmcheck=verbose' "$MPIRUN window -s 1 200"
   assert_peak_near 400
+}
+
+# bats test_tags=mpich
+@test "the peak under MPICH" {
   run batch '-w n1 -n2 --shmcheck=verbose' 'mpiexec.mpich window-mpich -s 1 200'
   assert_peak_near 400
 }

@@ -11,7 +11,7 @@ mount -t tmpfs -o mode=1777,size=64M shm /dev/shm
 printf '127.0.0.1 localhost\n10.77.0.254 login\n' >/run/hosts
 number=0
 for node in $NODES; do echo "10.77.0.$((++number)) ${node%%:*}"; done >>/run/hosts
-cat /etc/passwd - >/run/passwd <<<'user:x:4242:4242::/mnt/home:/bin/bash'
+cat /etc/passwd - >/run/passwd <<<'user:*:4242:4242::/mnt/home:/bin/bash'
 cat /etc/group - >/run/group <<<'user:x:4242:'
 for file in hosts passwd group; do mount --bind /run/$file /etc/$file; done
 hostname login

@@ -16,9 +16,9 @@ bed_bookworm() {
 bed_trixie() { in_root "$(test_root trixie)" 'make -C /src check'; }
 
 # Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI. Debian builds this
-# Slurm without PMIx.
+# Slurm without PMIx, and its MPICH shares no windows between ranks.
 bed_forky() {
-  in_root "$(test_root forky)" 'cd /src; WITHOUT_TAG=pmix make check
+  in_root "$(test_root forky)" 'cd /src; TAGS=!pmix,!mpich make check
     NAMESPACE=linux make check-cluster TESTS=tests/cluster/namespace.bats'
 }
 
