@@ -102,9 +102,12 @@ Outcome Step::outcome_of(const JobRecord& held, const std::string& directory) co
                   .store = held.store,
                   .usable = on_disk ? held.usable : std::min(held.usable, step_memory)};
   outcome.set_directory(directory);
+  // A path that is missing, as in a container's own /dev/shm, aborts Open MPI 5. So a job that only
+  // enforce=all checks gets none, unless grow=no could send it to disk on some node.
+  const bool needs_path = held.checked && (request.option.check || !policy.grow || on_disk);
   // An unchecked first step may have put the directory on disk, for the session alone.
   outcome.windows_in_directory =
-      held.checked && outcome.directory[0] != '\0' && on_disk != held.disk_directory.empty();
+      needs_path && outcome.directory[0] != '\0' && on_disk != held.disk_directory.empty();
   return outcome;
 }
 

@@ -21,7 +21,6 @@ run_one() {
 export -f run_one
 
 # The tests mostly wait for Slurm, so several files run at once.
-# shellcheck disable=SC2016 # the inner shell expands it
 printf '%s\0' "$@" | xargs -0 -n 1 -P "${JOBS:-3}" bash -c 'run_one "$@"' - "$results"
 
 cat "$results"/* | awk '

@@ -25,8 +25,8 @@ struct Placement {
 /// One list for each component of the job, read from a batch script's or salloc's variables.
 std::vector<std::vector<Placement>> read_placements(const Environment& environment);
 
-/// srun replaces the job's task layout with its step's, and Open MPI 6's mpirun removes it, so it is
-/// saved under this name first.
+/// srun replaces the job's task layout with its step's, and Open MPI 6's mpirun removes it, so it
+/// is saved under this name first.
 constexpr const char* layout_variable = "SLURM_SHMCHECK_LAYOUT";
 
 /// The job's layout as one string: "JOB;HOSTS=COUNTS;...". Prefers one saved for the same job.

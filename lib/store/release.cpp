@@ -52,7 +52,8 @@ bool release_job(const Ledger& ledger, const JobId& job, Deadline deadline) {
         job.number));
   }
   const Fd held = ledger.lock(patience);
-  save_if_possible(ledger, ledger.node());  // a corrupt one is rebuilt while this record still exists
+  save_if_possible(ledger,
+                   ledger.node());  // a corrupt one is rebuilt while this record still exists
   if (gone || !record) {
     ledger.forget(job.number);
   } else {

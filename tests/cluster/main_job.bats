@@ -24,7 +24,7 @@ load helpers
 
 # bats test_tags=mpich
 @test "MPICH, which no variable can move" {
-  assert_runs_only_with_plugin batch '-w n1 -n2' 'mpiexec.mpich window-mpich 100'
+  assert_runs_only_with_plugin batch '-w n1 -n2' 'mpiexec.mpich window-mpich 100 | grep " ok$"'
   assert_output --regexp 'n1: ranks=2 .* ok'
 }
 

@@ -6,7 +6,7 @@ too_big='--mem=200 --shmcheck=300M'
 NODES=$(echo n{1..20}:64:32 n{21..24}:64:1024)
 
 # Appends to a file of the job's own, which a restart does not truncate.
-# shellcheck disable=SC2016,SC2034
+# shellcheck disable=SC2034
 count_start='echo "$SLURM_JOB_NODELIST" >>starts.$SLURM_JOB_ID'
 
 assert_started_once_on_fitting_nodes() {

@@ -31,6 +31,11 @@ yields() { as_user "$1 srun -Q -w n1 $2 bash -c 'echo \${OMPI_MCA_mpi_yield_when
   assert_line --partial coll_sync_barrier_before:value:7
 }
 
-@test "sync and offload do not break a job whose MPI lacks them" {
-  mpi_job '-w n1 -O -n2 --shmcheck=sync,offload' 'collectives allreduce 300'
+@test "offload does not break a job, whether or not its MPI has it" {
+  mpi_job '-w n1 -O -n2 --shmcheck=offload' 'collectives allreduce 300'
+}
+
+# bats test_tags=sync
+@test "a job runs with sync" {
+  mpi_job '-w n1 -O -n2 --shmcheck=sync' 'collectives reduce 300'
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Beside job_container/tmpfs or a namespace plugin, where the job's /dev/shm is Slurm's.
+# Beside job_container/tmpfs or a namespace plugin, where the job's /dev/shm is Slurm's. Ranks
+# start by mpirun, since Slurm 24.11's PMIx fails in these namespaces, with or without shmcheck.
 load helpers
 
 setup_file() {
@@ -12,7 +13,7 @@ setup_file() {
 @test "the job's own /dev/shm is grown, and the node's is not" {
   ram=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
   each=$((ram * 3 / 10 > 30000 ? 30000 : ram * 3 / 10))
-  assert_runs_only_with_plugin mpi_job "-w n1 -n2 --mem=$((each * 2 + 500))" "window -t $each"
+  assert_runs_only_with_plugin batch "-w n1 -n2 --mem=$((each * 2 + 500))" "$MPIRUN window -t $each"
   hold '-w n1 --mem=60000'
   assert_equal "$(shm_mib n1)" 64
 }
@@ -20,7 +21,7 @@ setup_file() {
 @test "private uses Slurm's, which the job's steps share and other jobs do not see" {
   hold '-w n1 --shmcheck=private' 'touch /dev/shm/secret'
   run batch '-w n1 -n2 --shmcheck=private' 'echo mine >/dev/shm/note; ls /dev/shm
-    srun -n1 cat /dev/shm/note; srun -n1 printenv SHMCHECK_STORE; mpi-start window 100'
+    srun -n1 cat /dev/shm/note; srun -n1 printenv SHMCHECK_STORE; '"$MPIRUN window 100"
   assert_success
   assert_line mine
   assert_line private

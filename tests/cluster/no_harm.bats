@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What runs without the plugin runs the same with it.
-# shellcheck disable=SC2016 # the job's shell expands these
 load helpers
 
 assert_same_with_plugin() {
@@ -27,7 +26,7 @@ assert_same_with_plugin() {
 }
 
 @test "--export=NONE" {
-  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' '/mnt/bin/mpi-start /mnt/bin/window 10 | grep -c ok'
+  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' "srun /bin/echo ran && $MPIRUN /mnt/bin/window 10 | grep -c ok"
 }
 
 @test "--bcast into /dev/shm" {

@@ -5,7 +5,6 @@ load helpers
 @test "node shows reservations by job, and space that no job accounts for" {
   on_node n2 'head -c 5M /dev/zero >/dev/shm/stray'
   afterwards on_node n2 'rm /dev/shm/stray'
-  # shellcheck disable=SC2016
   job=$(hold '-w n2 --mem=100 --shmcheck=200M' 'head -c 3M /dev/zero >/dev/shm/own')
   forget_mpi_files
   run -0 on_node n2 'shmcheck node'
@@ -33,7 +32,6 @@ load helpers
 
 @test "clean releases ended jobs, and touches no running job or foreign file" {
   ended=("$(hold '-w n2 --shmcheck=10M,store=disk')" "$(hold '-w n2 --shmcheck=private')" "$(hold '-w n2 --mem=9000')")
-  # shellcheck disable=SC2016
   running=$(hold '-w n2 --mem=300 --shmcheck=10M' 'touch $SHMCHECK_DIR/window')
   no_plugin
   release "${ended[@]}"

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What a user plants in /tmp, /dev/shm or the job's directory changes nothing outside that directory.
-# shellcheck disable=SC2016 # the job's shell expands these
 load helpers
 
 victim_state() { on_node n3 'find /tmp/victim -printf "%p %u %m %s\n" | sort'; }

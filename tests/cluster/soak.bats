@@ -4,7 +4,6 @@ load helpers
 
 job_flags=('' '' --shmcheck '--shmcheck=20M' '--shmcheck=30M,store=disk' '--shmcheck=private' '--shmcheck=huge,verbose'
   '--shmcheck=off' '--shmcheck=400M --no-requeue' '-N2 --shmcheck=per-rank=10M,private')
-# shellcheck disable=SC2016 # the job's shell expands these
 scripts=('sleep 0.3' 'srun sleep 0.5' 'srun true; srun sleep 0.2' 'exit 3' 'sleep 2'
   'cd "${OMPI_MCA_orte_tmpdir_base:-.}"; mkdir -p a/b; head -c 1M /dev/zero >a/b/file; sleep 0.5')
 

@@ -29,7 +29,7 @@ if [[ -e /sys/fs/cgroup/cgroup.controllers ]]; then
   mkdir /sys/fs/cgroup/{init.scope,system.slice}
   echo $$ >/sys/fs/cgroup/init.scope/cgroup.procs
   for cgroup in /sys/fs/cgroup{,/system.slice}; do
-    sed -E 's/[a-z_]+/+&/g' $cgroup/cgroup.controllers >$cgroup/cgroup.subtree_control
+    sed -E 's/[a-z_]+/+&/g' "$cgroup/cgroup.controllers" >"$cgroup/cgroup.subtree_control"
   done
 else
   umount -R /sys/fs/cgroup

@@ -20,7 +20,6 @@ conda_env() {
 }
 
 apt_mirror() {
-  # shellcheck disable=SC2016 # apt's own placeholder
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1
 }
 

@@ -24,7 +24,7 @@ TEST(Footprint, ALoneRankNeedsNoFile) {
 }
 
 TEST(Footprint, EachWindowHasItsOwnOverhead) {
-  const auto print = footprint({500 * 2048, 500, 2}, Library::openmpi_3_4, 4096);
+  const auto print = footprint({1000 * KiB, 500, 2}, Library::openmpi_3_4, 4096);
   EXPECT_EQ(print.windows, 500U * (2048 + 4096 + 192 + 64 + 8));
 }
 
