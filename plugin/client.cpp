@@ -73,11 +73,10 @@ void judge_request(const Spank& spank, const JobOption& option, const SitePolicy
 }  // namespace
 
 void start_client(const Spank& /*spank*/) {
-  if (makes_a_job()) {
-    forget_parent_job();
-  } else {
-    setenv(layout_variable, job_layout(Environment(environ)).c_str(), 1);
-  }
+  if (makes_a_job()) return forget_parent_job();
+  const Environment environment(environ);
+  if (parse_job_option(environment[job_option_variable]).value_or(JobOption{}).off) return;
+  setenv(layout_variable, job_layout(environment).c_str(), 1);
 }
 
 void submit(const Spank& spank) {

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "node/memory.hpp"
-#include "node/oom_log.hpp"
 #include "plugin/board.hpp"
 #include "plugin/peak_sampler.hpp"
 #include "plugin/spank.hpp"
@@ -43,8 +42,8 @@ struct Step {
   Board* board = nullptr;
 
   std::unique_ptr<PeakSampler> sampler;
-  std::optional<OomLog> oom_log;
   std::uint32_t ended_tasks = 0;
+  bool any_task_failed = false;
   bool death_explained = false;
 
   /// "job=12 step=batch"

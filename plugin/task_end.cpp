@@ -5,6 +5,7 @@
 
 #include "node/cgroup.hpp"
 #include "node/file_system.hpp"
+#include "node/oom_log.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/step.hpp"
 #include "report/outcome_text.hpp"
@@ -25,17 +26,11 @@ bool store_may_have_filled(const Step& step, const Outcome& outcome) {
          file_system_at(shm_path).free < MiB || read_memory_limits().job > step.request.memory;
 }
 
-std::optional<std::string> find_cause(Step& step, const Outcome& outcome, int status) {
-  if (died_of(status, SIGBUS) && store_may_have_filled(step, outcome)) {
-    return bus_error_text(outcome.store, outcome.usable);
-  }
-  if (!step.oom_log) {
-    const auto cgroup = own_step_cgroup();
-    if (!cgroup) return std::nullopt;
-    step.oom_log.emplace(cgroup->step, step.started);
-  }
-  while (const auto kill = step.oom_log->next()) {
-    if (kill->shared > kill->anonymous) return memory_kill_text(kill->shared, step.request.memory);
+std::optional<std::string> find_memory_kill(const Step& step) {
+  const auto cgroup = own_step_cgroup();
+  if (!cgroup) return std::nullopt;
+  for (const auto& kill : OomLog(cgroup->step, step.started).kills()) {
+    if (kill.shared > kill.anonymous) return memory_kill_text(kill.shared, step.request.memory);
   }
   return std::nullopt;
 }
@@ -61,11 +56,19 @@ void end_task(const Spank& spank) {
   Step& step = *current_step;
   const Outcome& outcome = step.board->current();
   if (outcome.verdict != Outcome::Verdict::admitted) return;
-  if (++step.ended_tasks == step.tasks && step.sampler) report_peak(step, step.sampler->peak());
+  const bool is_last = ++step.ended_tasks == step.tasks;
+  if (is_last && step.sampler) report_peak(step, step.sampler->peak());
 
   const int status = spank.item<int>(S_TASK_EXIT_STATUS);
-  if (status == 0 || step.death_explained) return;
-  if (const auto cause = find_cause(step, outcome, status)) {
+  const bool is_first_failure = status != 0 && !std::exchange(step.any_task_failed, true);
+  if (!step.any_task_failed || step.death_explained) return;
+  std::optional<std::string> cause;
+  if (died_of(status, SIGBUS) && store_may_have_filled(step, outcome)) {
+    cause = bus_error_text(outcome.store, outcome.usable);
+  } else if (is_first_failure || is_last) {  // the kernel's log is too long to read for each task
+    cause = find_memory_kill(step);
+  }
+  if (cause) {
     step.death_explained = true;
     tell_once(step, *cause,
               [](JobRecord& record) { return !std::exchange(record.death_explained, true); });

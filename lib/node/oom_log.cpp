@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "model/text.hpp"
+#include "node/files.hpp"
 
 namespace shmcheck {
 namespace {
@@ -32,17 +33,19 @@ std::optional<OomKill> OomLog::read_record(std::string_view record) {
   return OomKill{*shared * KiB, to_number(between(record, "anon-rss:", 'k')).value_or(0) * KiB};
 }
 
-std::optional<OomKill> OomLog::next() {
+std::vector<OomKill> OomLog::kills() {
   constexpr int most_records = 100'000;
-  if (!log_) log_ = Fd(open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const Fd log(open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::vector<OomKill> found;
   std::array<char, 8192> record{};
   for (int count = 0; count < most_records; ++count) {
-    const auto size = read(log_.get(), record.data(), record.size());
+    const auto size = read(log.get(), record.data(), record.size());
     if (size < 0 && errno == EPIPE) continue;  // older records were overwritten
     if (size <= 0) break;
-    if (auto kill = read_record({record.data(), static_cast<std::size_t>(size)})) return kill;
+    if (auto kill = read_record({record.data(), static_cast<std::size_t>(size)}))
+      found.push_back(*kill);
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace shmcheck

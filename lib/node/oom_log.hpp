@@ -6,9 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "model/bytes.hpp"
-#include "node/files.hpp"
 
 namespace shmcheck {
 
@@ -23,8 +24,8 @@ class OomLog {
   OomLog(std::string cgroup, std::chrono::microseconds since)
       : cgroup_(std::move(cgroup)), since_(since) {}
 
-  /// The next such kill that has been logged so far.
-  std::optional<OomKill> next();
+  /// Those that the kernel still has on record.
+  std::vector<OomKill> kills();
 
   /// Takes one /dev/kmsg record.
   std::optional<OomKill> read_record(std::string_view record);
@@ -32,7 +33,6 @@ class OomLog {
  private:
   std::string cgroup_;
   std::chrono::microseconds since_;
-  Fd log_;
   bool victim_is_ours_ = false;
 };
 

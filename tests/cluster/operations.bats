@@ -57,6 +57,19 @@ assert_left_alone() {
   assert_line "job.$running"
 }
 
+@test "a later job's epilog releases one that missed its own" {
+  ended=$(hold '-w n2 --shmcheck=10M,store=disk')
+  running=$(hold '-w n2')
+  no_plugin
+  release "$ended"
+  site
+  on_node n2 'touch -d "2 minutes ago" /run/shmcheck/job.*'
+  batch '-w n2' true
+  run on_node n2 'ls /run/shmcheck /dev/shm /tmp'
+  refute_output --regexp "\.$ended\b"
+  assert_line "job.$running"
+}
+
 @test "after a reboot, slurmd's start removes the disk directories that the record is gone for" {
   job=$(hold '-w n2 --mem=10 --shmcheck=10M,store=disk' 'touch $SHMCHECK_DIR/window')
   no_plugin

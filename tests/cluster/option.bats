@@ -34,7 +34,7 @@ load helpers
 }
 
 @test "off changes nothing" {
-  probe='env | grep -E "^(SHMCHECK|OMPI_MCA|PRTE_MCA|I_MPI_SHM)"; df -m /dev/shm; ls /dev/shm'
+  probe='env | grep -E "^(SHMCHECK|SLURM_SHMCHECK|OMPI_MCA|PRTE_MCA|I_MPI_SHM)"; df -m /dev/shm; ls /dev/shm'
   no_plugin
   expected=$(batch '-w n1' "$probe; srun bash -c '$probe'")
   site enforce=all private=yes

@@ -5,6 +5,7 @@
 #   NODES       "NAME:SHM:DISK ...", each node's /dev/shm and /tmp in MiB
 #   NODE_SHAPE  what slurm.conf says of every node
 #   SLURM_EXTRA further slurm.conf lines; a later line beats an earlier one
+#   SLURMD_PARAMETERS  further SlurmdParameters
 #   TMP_DISK    "unset" leaves TmpDisk at 0
 #   PLUGSTACK   the text of plugstack.conf when slurmd starts
 #

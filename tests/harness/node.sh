@@ -42,7 +42,7 @@ fi
 mount --make-rshared / # as systemd does
 
 while sleep 0.05; do
-  # shellcheck disable=SC2046 # one variable a word
+  # shellcheck disable=SC2046 # slurmd.env holds variables, or a command to start slurmd with
   [[ -e /run/paused ]] || env -i PATH=/usr/sbin:/usr/bin $(cat /mnt/etc/slurmd.env 2>/dev/null) \
     slurmd -D -N "$name" >/dev/null 2>&1 || :
 done

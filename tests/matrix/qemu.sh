@@ -13,11 +13,14 @@ export PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 SLOWDOWN=12 JOBS=1 BATS_L
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mount -t cgroup2 cgroup /sys/fs/cgroup
-mkdir -p /dev/{shm,pts}
+mount -t devtmpfs dev /dev
+mkdir /dev/{shm,pts}
 mount -t devpts devpts /dev/pts
 mount -t tmpfs run /run
 ln -s /proc/self/fd /dev/fd
-for number in 0 1 2; do ln -s /proc/self/fd/\$number /dev/\$(cut -d' ' -f\$((number + 1)) <<<'stdin stdout stderr'); done
+ln -s fd/0 /dev/stdin
+ln -s fd/1 /dev/stdout
+ln -s fd/2 /dev/stderr
 modprobe -a loop veth bridge
 cd /src
 tests/harness/as-root.sh tests/run.sh $(for file in ${V2_FILES:-$files}; do printf 'tests/cluster/%s.bats ' "$file"; done)

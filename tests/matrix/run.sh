@@ -16,10 +16,12 @@ bed_bookworm() {
 bed_trixie() { in_root "$(test_root trixie)" 'make -C /src check'; }
 
 # Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI. Debian builds this
-# Slurm without PMIx, and its MPICH shares no windows between ranks.
+# Slurm without PMIx, and its MPICH shares no windows between ranks. Open MPI 6.0.0rc2's coll/sync
+# crashes by itself.
 bed_forky() {
-  in_root "$(test_root forky)" 'cd /src; TAGS=!pmix,!mpich make check
-    NAMESPACE=linux make check-cluster TESTS=tests/cluster/namespace.bats'
+  in_root "$(test_root forky)" 'cd /src; TAGS=!pmix,!mpich,!sync make check
+    NAMESPACE=linux SLURMD_PARAMETERS=contain_spank TAGS=!mpich make check-cluster \
+      TESTS="tests/cluster/namespace.bats tests/cluster/verbose.bats"'
 }
 
 # Other MPIs and Apptainer, on this machine's Slurm.
