@@ -1,15 +1,15 @@
 #!/bin/bash
-# Boots a test root under emulation, where the memory controller is on cgroup v2: qemu.sh ROOT
+# Boots a test root under emulation, where the memory controller is on cgroup v2:
+# qemu.sh ROOT TEST...
 set -euo pipefail
 # shellcheck source=tests/matrix/beds.bash
 source "$(dirname "$0")/beds.bash"
 root=$1
-files='main_job booking disk private reservations rejection verbose'
 
 in_root "$root" 'cd /src; tests/install-packages.sh kernel; make programs'
 install -m 755 /dev/stdin "$root/init" <<INIT
 #!/bin/bash
-export PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 SLOWDOWN=12 JOBS=1 BATS_LIB_PATH=/usr/lib/bats
+export PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 SLOWDOWN=12 JOBS=2 BATS_LIB_PATH=/usr/lib/bats
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mount -t cgroup2 cgroup /sys/fs/cgroup
@@ -23,7 +23,7 @@ ln -s fd/1 /dev/stdout
 ln -s fd/2 /dev/stderr
 modprobe -a loop veth bridge
 cd /src
-tests/harness/as-root.sh tests/run.sh $(for file in ${V2_FILES:-$files}; do printf 'tests/cluster/%s.bats ' "$file"; done)
+tests/harness/as-root.sh tests/run.sh $(printf 'tests/cluster/%s.bats ' "${@:2}")
 echo "status \$?"
 echo o >/proc/sysrq-trigger
 sleep 60
@@ -33,7 +33,7 @@ scratch=$(mktemp -d "$CACHE/qemu.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 mkfs.ext4 -q -d "$root" "$scratch/disk" 12G
 kernels=("$root"/boot/vmlinuz-*)
-timeout 7200 qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 4G -nic none -nographic -no-reboot \
+timeout 7200 qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 6G -nic none -nographic -no-reboot \
   -drive "file=$scratch/disk,if=none,id=disk,format=raw,cache=unsafe" -device nvme,drive=disk,serial=1 \
   -kernel "${kernels[-1]}" \
   -append 'root=/dev/nvme0n1 rw rootwait init=/init console=ttyS0 loglevel=2 mitigations=off panic=-1' \

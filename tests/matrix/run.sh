@@ -34,7 +34,12 @@ bed_conda() {
   "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/conda.bats"
 }
 
-bed_cgroup_v2() { "$SOURCE/tests/matrix/qemu.sh" "$(test_root "${V2_SUITE:-trixie}")"; }
+# Emulation is slow, so the other two Slurms run only the tests that read a cgroup's limits.
+bed_cgroup_v2() {
+  local qemu=$SOURCE/tests/matrix/qemu.sh suite
+  "$qemu" "$(test_root trixie)" booking main_job disk private rejection verbose
+  for suite in forky bookworm; do "$qemu" "$(test_root $suite)" booking; done
+}
 
 bed_packages() { JOBS=1 "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/packages.bats"; }
 
