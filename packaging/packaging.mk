@@ -54,7 +54,7 @@ deb: source-tree
 	$(FILL_IN) -e 's/@LIBRARIES@/$(foreach name,$(ON_DEMAND),$(call debian_package_of,$(name)),)/' \
 	  -e 's/@PACKAGER@/$(PACKAGER)/' -e "s/@DATE@/$$(date -R)/" -i $(addprefix $(TREE)/debian/,control changelog rules)
 	cd $(TREE) && env -u MAKEFLAGS -u MAKELEVEL dpkg-buildpackage --build=binary --no-sign --no-check-builddeps
-	mv $(BUILD)/package/*.deb $(BUILD)
+	mv $(BUILD)/package/shmcheck_*.deb $(BUILD)
 
 rpm: source-tree
 	tar -C $(BUILD)/package -czf $(TREE).tar.gz $(notdir $(TREE))

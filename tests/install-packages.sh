@@ -20,6 +20,8 @@ declare -A groups=(
 missing=()
 for group in "$@"; do
   for package in ${groups[$group]}; do
+    # The headers may come from SchedMD's packages, or from a Slurm under another prefix.
+    [[ $package != libslurm-dev || ! -e ${SLURM_PREFIX:-/usr}/include/slurm/spank.h ]] || continue
     status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) || :
     [[ $status == installed ]] || missing+=("$package")
   done
@@ -39,4 +41,4 @@ if [[ ! -e $policy ]]; then
   printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin $policy
 fi
 apt-get update -qq || echo "some package lists are stale; going on with the others" >&2
-DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null

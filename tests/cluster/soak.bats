@@ -29,7 +29,7 @@ disturb() {
     script=${scripts[RANDOM % ${#scripts[@]}]}
     job=$(submit "$choice" "$script")
     disturb "$job"
-    # Slurm itself never notices a job whose slurmstepd was killed.
+    # A job whose slurmstepd was killed can stay in the queue.
     if ((count % 30 == 29)); then
       eventually 5 queue_is_short || :
       as_root "squeue -h -o %A | awk '\$1 < $job - 25' | xargs -r scancel"
