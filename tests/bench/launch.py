@@ -51,11 +51,11 @@ def main():
             rows.append([title, *(compared(values, samples["no plugin"], scale) for values in samples.values())])
 
         measure("`srun true`, ms", 150, partial(whole_job, "srun {} true"))
-        measure("`salloc srun true`, ms", 40, partial(whole_job, "salloc {} srun true"))
+        measure("`salloc srun true`, ms", 20, partial(whole_job, "salloc {} srun true"))
         measure("`sbatch` submission, ms", 150, submission)
         measure("array of 500, s", 2, array, scale=1)
         for name, (cluster, flags) in variants.items():
             variants[name] = (cluster, flags, cluster.hold(flags))
-        measure("step of 1 task, ms", 300, partial(step, 1))
+        measure("step of 1 task, ms", 500, partial(step, 1))
         measure("step of 256 tasks, ms", 20, partial(step, 256))
         print_table(["Launch", *variants], rows)

@@ -24,7 +24,7 @@ assert_fails_in_place() {
   forget_mpi_files
   LIMIT=30 run as_user "salloc $too_big -w n1,n2,n3 --ntasks-per-node=2 bash -c '
     srun --mpi=pmix window 1; echo status \$?
-    srun --mpi=pmix -N2 -n4 -w n2,n3 window 100'"
+    srun -N2 -n2 --ntasks-per-node=1 -w n2,n3 true && srun --mpi=pmix -N1 -n2 -w n3 window 100'"
   assert_success
   assert_output --regexp "$verdict"
   assert_line --regexp '^status [1-9]'
