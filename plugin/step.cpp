@@ -25,17 +25,6 @@ std::uint32_t ranks_from_allocation(const Spank& spank, const Environment& envir
       parse_count(environment["SLURM_CPUS_PER_TASK"], 1, most_ranks).value_or(1));
 }
 
-/// A batch script and mpirun's daemons are one task each, but start all the job's ranks.
-std::uint32_t count_ranks(const Spank& spank, const Step& step, const Environment& environment) {
-  const auto layout =
-      step.is_batch ? job_layout(environment) : std::string(environment[layout_variable]);
-  if (step.has_own_option || layout.empty()) return step.tasks;
-  if (const auto ranks = ranks_in_layout(layout, step.node)) return std::max(step.tasks, *ranks);
-  // Only a check is worth loading hwloc for.
-  const bool may_start_ranks = step.tasks == 1 && is_checked(step.request.option, step.policy);
-  return may_start_ranks ? ranks_from_allocation(spank, environment) : step.tasks;
-}
-
 bool outnumber_cpus(const Spank& spank, std::uint32_t tasks) {
   return tasks > 1 &&
          (tasks > spank.item<std::uint16_t>(S_JOB_NCPUS) || tasks > sysconf(_SC_NPROCESSORS_ONLN));
@@ -77,11 +66,22 @@ std::optional<Step> read_step(const Spank& spank) {
       std::chrono::steady_clock::now().time_since_epoch());
   step.tasks = spank.item<std::uint32_t>(S_JOB_LOCAL_TASK_COUNT);
   step.tasks_outnumber_cpus = outnumber_cpus(spank, step.tasks);
-  step.request.ranks = count_ranks(spank, step, environment);
   step.request.memory = memory_item(spank, S_JOB_ALLOC_MEM);
   if (const Bytes granted = memory_item(spank, S_STEP_ALLOC_MEM); granted > 0)
     step.step_memory = granted;
   return step;
+}
+
+std::uint32_t count_ranks(const Spank& spank, const Step& step) {
+  const auto environment = spank.job_environment();
+  const auto layout =
+      step.is_batch ? job_layout(environment) : std::string(environment[layout_variable]);
+  if (step.has_own_option || layout.empty()) return step.tasks;
+  if (const auto ranks = ranks_in_layout(layout, step.node)) return std::max(step.tasks, *ranks);
+  // Only a new check is worth loading hwloc for.
+  const bool may_start_ranks =
+      step.tasks == 1 && is_checked(step.request.option, step.policy) && step.needs_decision();
+  return may_start_ranks ? ranks_from_allocation(spank, environment) : step.tasks;
 }
 
 std::string Step::label() const {

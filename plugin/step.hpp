@@ -63,4 +63,7 @@ extern Step* current_step;
 /// None where the step is not the plugin's business.
 std::optional<Step> read_step(const Spank& spank);
 
+/// A batch script and mpirun's daemons are one task each, but start all the job's ranks.
+std::uint32_t count_ranks(const Spank& spank, const Step& step);
+
 }  // namespace shmcheck

@@ -57,9 +57,10 @@ Outcome expected_outcome(const Step& step) {
   return step.outcome_of(step.record ? *step.record : usual, job_directory_path(step.job));
 }
 
-void prepare(Step& step) {
+void prepare(const Spank& spank, Step& step) {
   if (!step.policy.dry_run) step.record = find_record(step);
   if (step.record) warn_of_conflicts(step, *step.record);
+  step.request.ranks = count_ranks(spank, step);
   if (step.needs_decision()) step.memory = read_memory();
   step.node_shm = device_of(shm_path);
   prepare_private_shm(step);
@@ -84,7 +85,7 @@ void prepare_step(const Spank& spank) {
   auto step = read_step(spank);
   if (!step) return;
   try {
-    prepare(*step);
+    prepare(spank, *step);
   } catch (const Fault& fault) {
     step->fault = fault.what();
     step->expected = {};

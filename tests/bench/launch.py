@@ -27,7 +27,9 @@ def array(cluster, flags):
     return time.perf_counter() - start
 
 
-def step(tasks, cluster, flags, job):
+def step(tasks, cluster, flags, job, plugstack):
+    (cluster.directory / "etc/plugstack.conf").write_text(plugstack)
+    time.sleep(0.02)  # for the last step's slurmstepd to end
     # As in a job script, which inherits its job's option.
     option = f"SLURM_SPANK_SHMCHECK={flags.split('=', 1)[1]}" if flags else ""
     return cluster.run(f"env {option} SLURM_JOB_ID={job} srun -O -n {tasks} true")[0]
@@ -54,8 +56,11 @@ def main():
         measure("`salloc srun true`, ms", 20, partial(whole_job, "salloc {} srun true"))
         measure("`sbatch` submission, ms", 150, submission)
         measure("array of 500, s", 2, array, scale=1)
+        # A step has no epilog, so its baseline can use the very same daemons.
         for name, (cluster, flags) in variants.items():
-            variants[name] = (cluster, flags, cluster.hold(flags))
-        measure("step of 1 task, ms", 500, partial(step, 1))
+            plugstack = (cluster.directory / "etc/plugstack.conf").read_text()
+            cluster = ours if cluster is stock else cluster
+            variants[name] = (cluster, flags, cluster.hold(flags), plugstack)
+        measure("step of 1 task, ms", 400, partial(step, 1))
         measure("step of 256 tasks, ms", 20, partial(step, 256))
         print_table(["Launch", *variants], rows)
