@@ -37,8 +37,9 @@ Applicant make_applicant(const Step& step) {
   request.limit = below_ram(limits.job);
   request.memory = std::min(request.memory, request.limit);
   // A job's declaration is not held against the smaller steps that inherit it.
-  if (step.has_own_option && is_checked(request.option, step.policy))
+  if (step.has_own_option && is_checked(request.option, step.policy)) {
     request.limit = std::min({request.limit, step.step_memory, below_ram(limits.step)});
+  }
   return applicant;
 }
 
