@@ -65,6 +65,7 @@ std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs, const
                                    std::chrono::milliseconds patience) {
   const auto marks = bounded_call(
       [&] {
+        slurm_init(nullptr);  // newer epilogs load no authentication plugin by themselves
         std::string found;
         for (const auto job : jobs) found += holds_node(job, node) ? 'h' : 'e';
         return found;
