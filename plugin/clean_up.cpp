@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "controller/queries.hpp"
+#include "node/file_system.hpp"
 #include "node/this_node.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/step.hpp"
@@ -70,7 +71,7 @@ void start_slurmd(const Spank& spank) {
     tell_user_error(policy.error() + ". The plugin is off until plugstack.conf is fixed");
   }
   const auto ledger = Ledger::create(log_line);
-  ledger.note_slurmd(getpid());
+  ledger.note_slurmd({getpid(), own_mount_namespace(), device_of(shm_path)});
   sweep(ledger, "", 0s);
   sweep_disk(ledger);
 }

@@ -10,8 +10,15 @@
 namespace shmcheck {
 namespace {
 
-std::optional<JobRecord> find_record(const Step& step) {
-  const auto ledger = Ledger::open(log_line);
+/// namespace/linux starts slurmstepd itself inside the job's namespace, with the job's /dev/shm.
+dev_t find_node_shm(const std::optional<Ledger>& ledger) {
+  const dev_t seen = device_of(shm_path);
+  if (!ledger) return seen;
+  const auto slurmd = ledger->noted_slurmd().value_or(SlurmdNote{.shm = seen});
+  return slurmd.shm == seen || slurmd.mount_namespace == own_mount_namespace() ? seen : slurmd.shm;
+}
+
+std::optional<JobRecord> find_record(const std::optional<Ledger>& ledger, const Step& step) {
   auto record = ledger ? ledger->job(step.job.number) : std::nullopt;
   if (!ledger || !record || (record->id.uid == step.job.uid && !step.is_batch)) return record;
   // An earlier job with this id, or an earlier run of this job, missed its epilog.
@@ -43,7 +50,8 @@ void prepare_private_shm(Step& step) {
   }
   step.wants_private_shm = step.record ? step.record->private_shm
                                        : step.policy.grow && (asked || step.policy.private_shm);
-  if (step.wants_private_shm && !step.policy.dry_run && !slurm_has_namespace(step.job.number)) {
+  if (step.wants_private_shm && !step.policy.dry_run && device_of(shm_path) == step.node_shm &&
+      !slurm_has_namespace(step.job.number)) {
     enter_private_shm(Ledger::create(log_line), step.job.number);
   }
 }
@@ -58,11 +66,12 @@ Outcome expected_outcome(const Step& step) {
 }
 
 void prepare(const Spank& spank, Step& step) {
-  if (!step.policy.dry_run) step.record = find_record(step);
+  const auto ledger = Ledger::open(log_line);
+  if (!step.policy.dry_run) step.record = find_record(ledger, step);
   if (step.record) warn_of_conflicts(step, *step.record);
   step.request.ranks = count_ranks(spank, step);
   if (step.needs_decision()) step.memory = read_memory();
-  step.node_shm = device_of(shm_path);
+  step.node_shm = find_node_shm(ledger);
   prepare_private_shm(step);
   if (!step.policy.dry_run) step.expected = expected_outcome(step);
   step.board = &Board::create();

@@ -26,7 +26,7 @@ Finding check_slurmd() {
             "run this as root"};
   const auto ledger = Ledger::open(complain);
   if (const auto noted = ledger ? ledger->noted_slurmd() : std::nullopt;
-      !noted || !is_slurmd(*noted)) {
+      !noted || !is_slurmd(noted->pid)) {
     return {"slurmd", Level::failure,
             "slurmd started without the plugin, so nothing is cleaned up when a job ends",
             "restart slurmd; `scontrol reconfigure` may not be enough"};

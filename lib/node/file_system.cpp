@@ -49,6 +49,13 @@ dev_t device_of(const std::string& path) {
   return status.st_dev;
 }
 
+ino_t own_mount_namespace() {
+  constexpr const char* path = "/proc/thread-self/ns/mnt";
+  struct stat status {};
+  if (stat(path, &status) != 0) throw_errno("read", path, "mount /proc");
+  return status.st_ino;
+}
+
 std::vector<Mount> mount_table() {
   constexpr const char* path = "/proc/thread-self/mounts";
   const auto close_table = [](FILE* table) { endmntent(table); };

@@ -18,6 +18,8 @@ FileSystemKind kind_of_magic(unsigned long magic);
 /// Tells one mounted file system from another.
 dev_t device_of(const std::string& path);
 
+ino_t own_mount_namespace();
+
 struct Mount {
   std::string path;
   std::string type;

@@ -157,14 +157,17 @@ void Ledger::confirm(std::uint32_t number) const {
   utimensat(directory_.get(), job_file(number).c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
 }
 
-void Ledger::note_slurmd(pid_t pid) const {
+void Ledger::note_slurmd(const SlurmdNote& note) const {
   const Fd held = lock();
-  write("slurmd", std::to_string(pid));
+  write("slurmd", fmt::format("{} {} {}\n", note.pid, note.mount_namespace, note.shm));
 }
 
-std::optional<pid_t> Ledger::noted_slurmd() const {
-  const auto pid = parse_count(read("slurmd").value_or(""), 1, INT32_MAX);
-  return pid ? std::optional(static_cast<pid_t>(*pid)) : std::nullopt;
+std::optional<SlurmdNote> Ledger::noted_slurmd() const {
+  const auto text = read("slurmd").value_or("");
+  const auto fields = words(text);
+  if (fields.size() != 3) return std::nullopt;
+  const auto number = [&](std::size_t index) { return to_number(fields[index]).value_or(0); };
+  return SlurmdNote{static_cast<pid_t>(number(0)), number(1), number(2)};
 }
 
 std::string Ledger::mount_point(std::uint32_t number) const {

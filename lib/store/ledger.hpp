@@ -18,6 +18,13 @@ bool is_disabled();
 
 using Log = void (*)(const std::string&);
 
+/// What slurmd saw when it started with the plugin.
+struct SlurmdNote {
+  pid_t pid = 0;
+  ino_t mount_namespace = 0;
+  dev_t shm = 0;
+};
+
 class Ledger {
  public:
   /// None where the plugin has not yet needed the directory.
@@ -56,8 +63,8 @@ class Ledger {
   void confirm(std::uint32_t number) const;
 
   /// slurmd runs the epilog hook only if it found the plugin when it started.
-  void note_slurmd(pid_t pid) const;
-  std::optional<pid_t> noted_slurmd() const;
+  void note_slurmd(const SlurmdNote& note) const;
+  std::optional<SlurmdNote> noted_slurmd() const;
 
   /// Where a job's private store is mounted, and the jobs that have one.
   std::string mount_point(std::uint32_t number) const;

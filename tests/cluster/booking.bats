@@ -33,7 +33,7 @@ assert_booking() {
 }
 
 @test "uneven tasks: mpirun's one daemon counts as the job's ranks on its node" {
-  run batch '-w n2,n3 -N2 -n5' "echo \$SLURM_TASKS_PER_NODE; $MPIRUN true"
+  run batch '-w n2,n3 -N2 -n5' "echo \$SLURM_TASKS_PER_NODE; $MPIRUN sleep 0.5"
   assert_success
   assert_line '3,2'
   assert_equal "$(logged n2 ranks) $(logged n2 memory)" "3 6400M"

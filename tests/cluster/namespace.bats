@@ -16,6 +16,7 @@ setup_file() {
   assert_runs_only_with_plugin batch "-w n1 -n2 --mem=$((each * 2 + 500))" "$MPIRUN window -t $each"
   hold '-w n1 --mem=60000'
   assert_equal "$(shm_mib n1)" 64
+  on_node n1 'grep -x "room 0" /run/shmcheck/node'
 }
 
 @test "private uses Slurm's, which the job's steps share and other jobs do not see" {

@@ -33,7 +33,8 @@ scratch=$(mktemp -d "$CACHE/qemu.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 mkfs.ext4 -q -d "$root" "$scratch/disk" 12G
 kernels=("$root"/boot/vmlinuz-*)
-timeout 7200 qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 6G -nic none -nographic -no-reboot \
+# With a thread for each CPU, the guest can panic while it patches its own code.
+timeout 7200 qemu-system-x86_64 -accel tcg,thread=single -cpu max -smp 2 -m 6G -nic none -nographic -no-reboot \
   -drive "file=$scratch/disk,if=none,id=disk,format=raw,cache=unsafe" -device nvme,drive=disk,serial=1 \
   -kernel "${kernels[-1]}" \
   -append 'root=/dev/nvme0n1 rw rootwait init=/init console=ttyS0 loglevel=2 mitigations=off panic=-1' \
