@@ -24,7 +24,7 @@ COMPILE = $(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -fPIC -fvisibility=hid
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.cpp,$(1))))
 CORE := $(call objects,lib/model lib/node lib/store lib/report)
 PLUGIN := $(call objects,plugin lib/controller)
-CLI := $(call objects,cli cli/input cli/output cli/doctor)
+CLI := $(call objects,cli cli/*)
 
 .PHONY: all clean
 all: $(BUILD)/shmcheck.so $(BUILD)/shmcheck

@@ -1,86 +1,82 @@
-// shmcheck clean: releases what ended jobs left on this node.
+// shmcheck clean: does what a job's end does, for all that ended jobs left on this node.
 #include <unistd.h>
 
-#include <set>
+#include <cstdlib>
 
+#include "cli/commands.hpp"
 #include "cli/input/slurm_command.hpp"
+#include "cli/node_status.hpp"
 #include "cli/output/terminal.hpp"
-#include "cli/reports.hpp"
 #include "model/text.hpp"
 #include "node/fault.hpp"
-#include "node/file_system.hpp"
-#include "node/this_node.hpp"
-#include "store/job_directory.hpp"
-#include "store/leftovers.hpp"
-#include "store/release.hpp"
+#include "report/leftover_text.hpp"
+#include "store/disk_store.hpp"
+#include "store/tidy.hpp"
 
 namespace shmcheck {
 namespace {
 
-/// Pending ones too: a requeued job could come back while its leftovers are being removed.
-std::set<std::uint64_t> unfinished_jobs() {
-  const auto listing = run_slurm_command("squeue --local --all --noheader --format=%A");
-  std::set<std::uint64_t> jobs;
-  for (const auto word : words(listing)) {
-    const auto number = to_number(word);
-    if (!number)
-      throw Fault(fmt::format("squeue printed {} for a job id; check which squeue is on the PATH",
-                              quoted_text(word)));
-    jobs.insert(*number);
+std::vector<ActiveJob> list_active_jobs(const JobQuery& /*query*/) {
+  setenv("SLURM_TIME_FORMAT", "%s", 1);
+  const auto listing = run_slurm_command(
+      "squeue --local --all --noheader --states=R,S,CF,CG --format=%A/%U/%S/%t/%N");
+  std::vector<ActiveJob> jobs;
+  for (const auto line : words(listing)) {
+    const auto fields = split(line, "/");
+    const auto number = [&](std::size_t index) {
+      return parse_count(fields[index], 0, UINT32_MAX);
+    };
+    if (fields.size() < 4 || !number(0) || !number(1)) {
+      throw Fault(fmt::format("squeue printed {} for a job; check which squeue is on the PATH",
+                              quoted_text(line)));
+    }
+    jobs.push_back({{*number(0), *number(1)},
+                    std::string(fields.size() > 4 ? fields[4] : ""),
+                    time_of(number(2).value_or(0), 0),
+                    fields[3] == "CG"});
   }
   return jobs;
 }
 
-Cleaning clean(const std::string& tmp_fs) {
-  Cleaning cleaning{.shm_before = file_system_at(shm_path).size};
-  const auto ledger = Ledger::open(complain);
-  // Listed before the controller is asked, so that a job that starts meanwhile is in neither list.
-  const auto jobs = ledger ? jobs_on_record(*ledger) : std::vector<JobId>{};
-  const auto strays = stray_directories(ledger ? ledger->jobs() : Ledger::Jobs{}, tmp_fs);
-  const auto unfinished =
-      jobs.empty() && strays.empty() ? std::set<std::uint64_t>{} : unfinished_jobs();
-  const Deadline deadline = std::chrono::steady_clock::now() + std::chrono::minutes(10);
-
-  for (const auto& job : jobs) {
-    if (unfinished.contains(job.number)) {
-      cleaning.running.push_back(job.number);
-    } else if (release_job(*ledger, job, deadline)) {
-      cleaning.released.push_back(job.number);
-    } else {
-      cleaning.problems.push_back(fmt::format(
-          "job {}'s directory remains; unmount or remove what others put in it", job.number));
-    }
-  }
-  for (const auto& [job, path] : strays) {
-    if (unfinished.contains(job.number)) continue;
-    if (remove_job_directory(job, path, deadline)) {
-      cleaning.removed_directories.push_back(path);
-    } else {
-      cleaning.problems.push_back(
-          fmt::format("{} remains; unmount or remove what others put in it", path));
-    }
-  }
-  if (ledger) settle_node(*ledger, 0);
-
-  const FileSystem shm = file_system_at(shm_path);
-  cleaning.shm_after = shm.size;
-  if (const auto totals = ledger ? ledger->node() : NodeRecord{};
-      cleaning.running.empty() && totals.is_left_grown(shm.size)) {
-    cleaning.problems.push_back(left_grown_text(totals, shm));
+Cleaning clean(const NodeSite& site) {
+  const ShmMount shm;
+  Cleaning cleaning{.shm_before = shm.read().size};
+  const Ledger ledger = Ledger::create([](const std::string& /*line*/) {});
+  const Tidied done =
+      tidy_node({ledger, shm}, {.policy = site.active_policy(),
+                                .node = site.node.is_listed ? site.node.name : "",
+                                .cluster = site.node.cluster,
+                                .ask_controller = list_active_jobs,
+                                .disk_places = disk_places(site.policy, site.node.tmp_fs),
+                                .deadline = in(std::chrono::minutes(10))});
+  if (!done.faults.empty()) throw Fault(done.faults.front());
+  const NodeStatus status = read_node_status(site);
+  cleaning.released = done.released;
+  cleaning.removed_directories = done.removed_directories;
+  cleaning.removed_leftovers = done.removed_leftovers;
+  cleaning.shm_after = status.shm.size;
+  cleaning.problems = status.problems;
+  for (const auto& job : status.jobs) cleaning.running.push_back(job.record.id.number);
+  for (const auto job : done.unfinished) {
+    cleaning.problems.push_back(
+        fmt::format("job {}'s directory remains; unmount or remove what others put in it", job));
   }
   return cleaning;
 }
 
 void print_text(const Cleaning& cleaning) {
-  for (const auto job : cleaning.released) print_line(fmt::format("Released job {}.", job));
+  std::vector<std::string> lines;
+  lines.reserve(cleaning.released.size());
+  for (const auto job : cleaning.released) lines.push_back(fmt::format("Released job {}.", job));
   for (const auto& path : cleaning.removed_directories)
-    print_line(fmt::format("Removed {}.", path));
+    lines.push_back(fmt::format("Removed {}.", printable(path)));
+  for (const auto& entry : cleaning.removed_leftovers)
+    lines.push_back(fmt::format("Removed {}.", entry_text(entry)));
   if (cleaning.shm_after != cleaning.shm_before) {
-    print_line(fmt::format("Resized /dev/shm from {} to {}.", format_size(cleaning.shm_before),
-                           format_size(cleaning.shm_after)));
-  } else if (cleaning.released.empty() && cleaning.removed_directories.empty()) {
-    print_line("Nothing to release.");
+    lines.push_back(fmt::format("Resized /dev/shm from {} to {}.", format_size(cleaning.shm_before),
+                                format_size(cleaning.shm_after)));
   }
+  print_line(lines.empty() ? "Nothing to release." : join(lines, "\n"));
   if (!cleaning.running.empty())
     print_line(fmt::format("Left {} alone.", counted(cleaning.running.size(), "unfinished job")));
   for (const auto& problem : cleaning.problems)
@@ -91,7 +87,7 @@ void print_text(const Cleaning& cleaning) {
 
 Result<Exit> run_clean(const Arguments& arguments) {
   if (geteuid() != 0) throw Fault("only root can release other users' jobs; run as root");
-  const Cleaning cleaning = clean(describe_this_node(SlurmConf::find(), arguments.node).tmp_fs);
+  const Cleaning cleaning = clean(read_node_site(arguments.node));
   arguments.json ? print_json(cleaning) : print_text(cleaning);
   return cleaning.problems.empty() ? Exit::good : Exit::bad;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/commands.hpp"
 #include "cli/doctor/checks.hpp"
 #include "cli/output/terminal.hpp"
 

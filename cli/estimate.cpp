@@ -6,7 +6,7 @@
 #include "cli/reports.hpp"
 #include "model/layout.hpp"
 #include "model/text.hpp"
-#include "report/plan_text.hpp"
+#include "report/decision_text.hpp"
 
 namespace shmcheck {
 namespace {
@@ -44,17 +44,15 @@ std::string option_to_paste(const Job& job) {
   return fmt::format("--shmcheck={}{}", checks ? "" : "store=auto,", join(items, ","));
 }
 
-std::vector<std::string> flags_to_paste(const Job& job, const Verdict& verdict) {
-  constexpr Bytes least_other_memory_per_rank = 100 * MiB;
-  const Plan& plan = verdict.plan;
+std::vector<std::string> flags_to_paste(const Job& job, const JobVerdict& verdict) {
+  const Decision& plan = verdict.decision;
   std::vector<std::string> flags{fmt::format("--ntasks-per-node={}", verdict.grant.ranks)};
   const Bytes windows = plan.footprint.memory();
   if (job.flags.option.store == StoreChoice::disk) {
-    flags.push_back("--tmp=" + format_flag_size(plan.footprint.window_space()));
+    flags.push_back("--tmp=" + format_flag_size(plan.footprint.disk_space()));
   } else if (plan.declared) {
-    const Bytes other = std::max(windows / 9, verdict.grant.ranks * least_other_memory_per_rank);
-    if (verdict.grant.memory < windows + other)
-      flags.push_back("--mem=" + format_flag_size(windows + other));
+    const Bytes memory = memory_to_ask(windows, verdict.grant.ranks);
+    if (verdict.grant.memory < memory) flags.push_back("--mem=" + format_flag_size(memory));
   }
   flags.push_back(option_to_paste(job));
   return flags;
@@ -64,7 +62,7 @@ Estimate make_estimate(const Job& job, const ClusterNode& node) {
   Estimate estimate{job, node, judge_job(job, node)};
   const auto& grant = estimate.verdict.grant;
   estimate.footprint = footprint(
-      {estimate.verdict.plan.asked, job.flags.option.windows, grant.ranks, job.noncontiguous},
+      {estimate.verdict.decision.asked, job.flags.option.windows, grant.ranks, job.noncontiguous},
       job.library, static_cast<Bytes>(sysconf(_SC_PAGESIZE)));
   if (job.gadget4) {
     estimate.gadget4_check =
@@ -107,7 +105,7 @@ void print_arithmetic(const Estimate& estimate) {
   const auto windows = job.flags.option.windows;
   std::vector<Row> rows{{"Ranks on a node", std::to_string(verdict.grant.ranks)},
                         memory_row(job, verdict.grant),
-                        size_row("Windows", verdict.plan.asked, asked_remark(estimate))};
+                        size_row("Windows", verdict.decision.asked, asked_remark(estimate))};
   if (job.library == Library::any) {
     rows.push_back(
         size_row("Window files", print.windows, "at most; --library=openmpi-VERSION is exact"));
@@ -136,20 +134,23 @@ void print_arithmetic(const Estimate& estimate) {
 void print_verdict(const Estimate& estimate) {
   const auto& verdict = estimate.verdict;
   const auto& node = estimate.node;
-  if (node.memory > 0) {
+  if (node.memory) {
     print_line(
         fmt::format("A node{} with {} of memory has a /dev/shm of {} by default: half, whatever "
                     "the job asks for.",
-                    node.name.empty() ? "" : " like " + node.name, format_size(node.memory),
-                    format_size(node.memory / 2)));
+                    node.name.empty() ? "" : " like " + node.name, format_size(*node.memory),
+                    format_size(*node.memory / 2)));
   } else {
     print_line("A node's /dev/shm is half of its memory by default, whatever the job asks for.");
   }
   if (!verdict.store) {
     const bool bookable = verdict.grant.has_cpus && verdict.grant.has_memory;
-    print_line(fmt::format(
-        "{}: {}. To run, {}.", toned(Tone::bad, "Does not fit"), verdict.reason,
-        bookable ? cure_text(verdict.request.option, verdict.plan) : "ask for less on each node"));
+    print_line(fmt::format("{}: {}. {}", toned(Tone::bad, "Does not fit"), verdict.reason,
+                           bookable ? advice_text({.request = verdict.request,
+                                                   .node = verdict.node,
+                                                   .policy = estimate.job.policy},
+                                                  "To run")
+                                    : "To run, ask for less on each node."));
   } else if (verdict.store == Store::disk) {
     print_line(fmt::format(
         "{}{}{}.", toned(Tone::doubtful, "Fits on disk"),
@@ -190,7 +191,7 @@ Result<Exit> run_estimate(const Arguments& arguments) {
   if (!node) return tl::unexpected(node.error());
 
   const auto& booking = job->flags.booking;
-  if (booking.exclusive && node->cores == 0 &&
+  if (booking.exclusive && !node->cores &&
       (booking.memory_per_cpu || booking.tasks + booking.tasks_per_node == 0)) {
     return refuse(
         "what --exclusive books depends on the node; give --node-cores and --node-threads");

@@ -5,7 +5,7 @@
 #include "cli/input/text_file.hpp"
 #include "cli/output/terminal.hpp"
 #include "model/text.hpp"
-#include "report/plan_text.hpp"
+#include "report/decision_text.hpp"
 
 namespace shmcheck {
 namespace {
@@ -13,24 +13,10 @@ namespace {
 constexpr Bytes largest_script = 4 * MiB;  // Slurm's own default limit
 
 Result<void> read_library(Job& job, std::string_view text) {
-  auto name = lower(text);
-  const auto version_at = std::min(name.find_first_of("0123456789"), name.size());
-  const auto version = std::string(trim(name.substr(version_at)));
-  name.resize(version_at);
-  std::erase_if(name, [](char c) { return c < 'a' || c > 'z'; });
-  if (name.ends_with('v')) name.pop_back();
-  const auto major = to_number(key_value(version, '.').key).value_or(0);
-  if ((name == "openmpi" || name == "ompi") && major >= 3) {
-    job.library = major >= 5 ? Library::openmpi_5 : Library::openmpi_3_4;
-    job.library_name = fmt::format("openmpi-{}", major);
-  } else if (name == "mpich" || name == "intelmpi" || name == "impi") {
-    job.library_name = name == "mpich" ? "mpich" : "intel-mpi";
-  } else if (!text.empty() && name != "any") {
-    return refuse(
-        "--library: {} is unknown; write openmpi-VERSION (3.0 or later), mpich, intel-mpi or any",
-        quoted_text(text));
-  }
-  return {};
+  return parse_library(text).map([&](const NamedLibrary& named) {
+    job.library = named.library;
+    job.library_name = named.name;
+  });
 }
 
 Result<void> read_script(Job& job, const std::string& path) {
@@ -82,41 +68,32 @@ Result<Job> read_job(const Arguments& arguments, const std::optional<SlurmConf>&
   return job;
 }
 
-Verdict judge_job(const Job& job, const ClusterNode& node) {
-  Verdict verdict{.grant = book(job.flags.booking, job.scheduling, node)};
-  const Grant& grant = verdict.grant;
-  verdict.request = {job.flags.option, grant.ranks, grant.memory};
-  // The kernel's default for a tmpfs is half of RAM.
-  Node idle = idle_node(node, node.memory > 0 ? node.memory / 2 : unlimited);
-  if (job.policy.grow && (job.flags.option.private_shm || job.policy.private_shm)) {
-    idle.shm_owner = ShmOwner::private_store;
-  }
-  const Plan& plan = verdict.plan = decide(verdict.request, idle, job.policy);
-  const auto choice = job.flags.option.store;
-  const bool by_disk = plan.store ? plan.store == Store::disk : choice != StoreChoice::memory;
-  verdict.tightest = by_disk ? plan.on_disk : plan.in_memory;
-
+JobVerdict judge_job(const Job& job, const ClusterNode& node) {
+  const Grant grant = book(job.flags.booking, job.scheduling, node);
+  JobVerdict verdict{
+      judge_from_afar({job.flags.option, grant.ranks, unless_zero(grant.memory)}, node, job.policy),
+      grant};
+  const Decision& plan = verdict.decision;
   if (!grant.has_cpus) {
-    verdict.reason =
-        fmt::format("the job books more than the node's {}", counted(node.cpus(), "CPU"));
+    verdict.reason = fmt::format("the job books more than the node's {}",
+                                 counted(node.cores.value_or(0) * node.threads_per_core, "CPU"));
   } else if (!grant.has_memory) {
-    verdict.tightest = {Limit::free_memory, grant.memory, node.memory};
+    verdict.tightest = {Limit::free_memory, grant.memory, *node.memory};
     verdict.reason =
-        fmt::format("the job books more than the node's {} of memory", format_size(node.memory));
+        fmt::format("the job books more than the node's {} of memory", format_size(*node.memory));
   } else if (!plan.store) {
-    verdict.reason = shortage_text(job.flags.option, plan);
+    verdict.reason = shortage_text(verdict.request, plan, job.policy);
   } else {
     verdict.store = plan.store;
-    verdict.certain = !by_disk || node.tmp_disk > 0;
-    if (by_disk && choice != StoreChoice::disk)
-      verdict.reason = "in memory it " + offer_text(plan.in_memory);
+    if (plan.store == Store::disk && job.flags.option.store != StoreChoice::disk)
+      verdict.reason = "in memory it " + offer_text(plan.in_memory, job.policy);
   }
   return verdict;
 }
 
-std::string store_text(const Verdict& verdict) {
+std::string store_text(const JobVerdict& verdict) {
   if (!verdict.store) return "no";
-  const bool grown = verdict.store == Store::shm && verdict.plan.grow_to > 0;
+  const bool grown = verdict.store == Store::shm && verdict.grown;
   return std::string(store_name(*verdict.store)) + (grown ? ", grown" : "");
 }
 

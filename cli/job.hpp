@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/input/gadget4.hpp"
+#include "model/verdict.hpp"
 #include "node/slurm_conf.hpp"
 
 namespace shmcheck {
@@ -23,20 +24,16 @@ struct Job {
 /// Without `conf`, the cluster is taken to have Slurm's and the plugin's defaults.
 Result<Job> read_job(const Arguments& arguments, const std::optional<SlurmConf>& conf);
 
-struct Verdict {
+struct JobVerdict : Verdict {
   Grant grant;
-  Request request;
-  Plan plan;
   std::optional<Store> store;  ///< none: the node cannot be booked, or cannot hold the windows
-  bool certain = true;         ///< false where it counts on a disk of unknown size
-  Offer tightest;
-  std::string reason;  ///< why it does not fit, or not in memory
+  std::string reason;          ///< why it does not fit, or not in memory
 };
 
 /// As the plugin would decide on the idle node, had the job asked to be checked.
-Verdict judge_job(const Job& job, const ClusterNode& node);
+JobVerdict judge_job(const Job& job, const ClusterNode& node);
 
 /// "shm, grown", "disk", "no"
-std::string store_text(const Verdict& verdict);
+std::string store_text(const JobVerdict& verdict);
 
 }  // namespace shmcheck

@@ -10,7 +10,7 @@
 #include "cli/reports.hpp"
 #include "model/hostlist.hpp"
 #include "model/text.hpp"
-#include "report/plan_text.hpp"
+#include "report/decision_text.hpp"
 
 namespace shmcheck {
 namespace {
@@ -53,7 +53,7 @@ Survey survey_nodes(const Job& job, const std::vector<ClusterNode>& nodes) {
            NodeGroup>
       groups;
   for (const auto& node : nodes) {
-    Verdict verdict = judge_job(job, node);
+    JobVerdict verdict = judge_job(job, node);
     auto& group =
         groups[{!verdict.store, store_text(verdict), verdict.tightest.need, verdict.tightest.has,
                 verdict.grant.ranks, verdict.grant.memory, verdict.reason}];
@@ -71,7 +71,7 @@ Survey survey_nodes(const Job& job, const std::vector<ClusterNode>& nodes) {
 }
 
 Row group_row(const NodeGroup& group) {
-  const Verdict& verdict = group.verdict;
+  const JobVerdict& verdict = group.verdict;
   const auto& [limit, need, has] = verdict.tightest;
   const bool is_measured = verdict.grant.has_cpus && has < unlimited;
   const auto tone = !verdict.store                 ? Tone::bad

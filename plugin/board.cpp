@@ -26,11 +26,6 @@ bool take(sem_t& semaphore) {
 
 }  // namespace
 
-void Outcome::set_directory(const std::string& path) {
-  directory = {};
-  if (path.size() < directory.size()) path.copy(directory.data(), path.size());
-}
-
 CpuSet own_cpus() {
   CpuSet cpus;  // an array of unsigned long, like the kernel's mask
   sched_getaffinity(0, sizeof cpus, reinterpret_cast<cpu_set_t*>(&cpus));

@@ -3,28 +3,22 @@
 
 #include <semaphore.h>
 
-#include <array>
 #include <atomic>
 #include <bitset>
 #include <cstdint>
 #include <optional>
-#include <string>
 
-#include "model/plan.hpp"
+#include "model/settings.hpp"
 
 namespace shmcheck {
 
+/// What the tasks and slurmstepd need of the plan.
 struct Outcome {
-  enum class Verdict { unaided, admitted, rejected };
-  Verdict verdict = Verdict::unaided;
-  Store store = Store::shm;
-  Bytes usable = 0;
-  bool windows_in_directory = false;
-  std::array<char, 512> directory{};
-
-  /// A path that is too long leaves the job without a directory.
-  void set_directory(const std::string& path);
-  bool operator==(const Outcome&) const = default;
+  bool rejects = false;
+  bool is_recorded = false;            ///< the job has a record, so its usage has a place to go
+  std::optional<Settings> settings{};  ///< none: the step runs unaided
+  ShmOwner shm_owner = ShmOwner::node;
+  std::uint64_t shm_device = 0;
 };
 
 using CpuSet = std::bitset<8192>;

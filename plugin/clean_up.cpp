@@ -1,91 +1,81 @@
-// After a step, after a job, and when slurmd starts. It runs whatever the site line says.
+// After a step, after a job, and when slurmd starts. What the plugin made is undone whatever the
+// site line says.
 #include <unistd.h>
 
 #include "controller/queries.hpp"
-#include "node/file_system.hpp"
+#include "controller/slurm_api.hpp"
 #include "node/this_node.hpp"
+#include "plugin/background.hpp"
 #include "plugin/hooks.hpp"
-#include "plugin/step.hpp"
-#include "store/job_directory.hpp"
-#include "store/leftovers.hpp"
-#include "store/release.hpp"
+#include "plugin/launch.hpp"
+#include "plugin/sampler.hpp"
+#include "plugin/task_end.hpp"
+#include "store/disk_store.hpp"
+#include "store/tidy.hpp"
 
 namespace shmcheck {
 namespace {
 
 using namespace std::chrono_literals;
 
-Deadline in(std::chrono::seconds time) { return std::chrono::steady_clock::now() + time; }
-
-/// Releases jobs whose epilog never ran. A job without a step may just be between two, so only the
-/// controller can tell.
-void sweep(const Ledger& ledger, const std::string& node, std::chrono::seconds quiet) {
-  const auto suspects = possible_orphans(ledger, quiet);
-  if (suspects.empty()) return;
-  std::vector<std::uint32_t> numbers;
-  for (const auto& job : suspects) {
-    numbers.push_back(job.number);
-    ledger.confirm(job.number);
-  }
-  const auto ended = ended_jobs(numbers, node, 2s);
-  const auto deadline = in(5s);
-  for (const auto& job : suspects) {
-    if (!ended.contains(job.number)) continue;
-    ledger.log(fmt::format("job {} ended without its epilog; releasing it now", job.number));
-    release_job(ledger, job, deadline);
-  }
-  if (!ended.empty()) settle_node(ledger, *ended.rbegin());
+/// Half of the time after which Slurm would drain the node.
+std::chrono::milliseconds epilog_patience() {
+  const auto conf = SlurmConf::find();
+  if (!conf) return 0ms;
+  const auto limit = parse_count(
+      conf->setting("epilogtimeout", conf->setting("prologepilogtimeout", "60")), 1, 60);
+  return limit.value_or(60) * 500ms;
 }
 
-/// A reboot empties /run, but leaves the disk directories of the jobs that it killed.
-void sweep_disk(const Ledger& ledger) {
-  const auto strays =
-      stray_directories(ledger.jobs(), describe_this_node(SlurmConf::find()).tmp_fs);
-  if (strays.empty()) return;
-  std::vector<std::uint32_t> numbers;
-  numbers.reserve(strays.size());
-  for (const auto& stray : strays) numbers.push_back(stray.job.number);
-  const auto ended = ended_jobs(numbers, "", 2s);
-  const auto deadline = in(5s);
-  for (const auto& [job, path] : strays) {
-    if (!ended.contains(job.number)) continue;
-    ledger.log(fmt::format("job {} has ended, and left {}; removing it", job.number, path));
-    remove_job_directory(job, path, deadline);
-  }
+void tidy(Tidying tidying, std::chrono::milliseconds (*patience)()) {
+  tidying.cluster = slurm_settings().cluster;
+  tidying.ask_controller = [](const JobQuery& query) {
+    return load_active_jobs(query.jobs, query.users, 5s);
+  };
+  run_in_background(
+      [&](Deadline deadline) {
+        tidying.deadline = deadline;
+        const Ledger ledger = Ledger::create(log_line);
+        const ShmMount shm;
+        for (const auto& fault : tidy_node({ledger, shm}, tidying).faults) log_fault(fault.c_str());
+      },
+      patience);
 }
 
 }  // namespace
 
-void end_step(const Spank& /*spank*/) {
-  if (current_step == nullptr) return;
-  const std::unique_ptr<Step> step(std::exchange(current_step, nullptr));
-  const auto ledger = step->record || step->policy.dry_run ? std::nullopt : Ledger::open(log_line);
-  if (ledger && !ledger->noted_slurmd()) {
-    log_line("slurmd may have started without the plugin, and then runs no clean-up; restart it");
-    sweep(*ledger, step->node, 0s);
+void end_step(const Spank& spank) {
+  const bool is_extern = spank.item<std::uint32_t>(S_JOB_STEPID) == SLURM_EXTERN_CONT;
+  if (launch != nullptr) {
+    stop_sampler();
+    if (is_extern) review(sample_now(), TaskEnd{.is_last = true}, 0s);
   }
+  if (is_extern && slurm_settings().runs_epilog_in_job) return end_job(spank);
+  if (launch == nullptr || launch->readings.record || Ledger::create(log_line).noted_slurmd())
+    return;
+  log_line("slurmd may have started without the plugin, and then runs no clean-up; restart it");
+  tidy({.policy = spank.active_policy(), .node = node_name(), .quiet = 0s}, [] { return 2000ms; });
 }
 
 void start_slurmd(const Spank& spank) {
   if (const auto policy = spank.site_policy(); !policy) {
     tell_user_error(policy.error() + ". The plugin is off until plugstack.conf is fixed");
   }
-  const auto ledger = Ledger::create(log_line);
-  ledger.note_slurmd({getpid(), own_mount_namespace(), device_of(shm_path)});
-  sweep(ledger, "", 0s);
-  sweep_disk(ledger);
+  Ledger::create(log_line).note_slurmd({getpid(), own_mount_namespace(), device_of(shm_path)});
+  const ThisNode node = describe_this_node(SlurmConf::find());
+  const auto policy = spank.site_policy();
+  tidy({.policy = spank.active_policy(),
+        .node = node.is_listed ? node.name : "",
+        .disk_places = disk_places(policy.value_or(SitePolicy{}), node.tmp_fs)},
+       [] { return 3000ms; });
 }
 
 void end_job(const Spank& spank) {
-  const JobId job{spank.item<std::uint32_t>(S_JOB_ID), spank.item<uid_t>(S_JOB_UID)};
-  const auto ledger = Ledger::open(log_line);
-  if (!ledger) {
-    remove_job_directory(job, "", in(30s));
-    return;
-  }
-  release_job(*ledger, job, in(30s));
-  settle_node(*ledger, job.number);
-  sweep(*ledger, node_name(), 60s);
+  tidy({.policy = spank.active_policy(),
+        .node = node_name(),
+        .ended = JobId{spank.item<std::uint32_t>(S_JOB_ID), spank.item<uid_t>(S_JOB_UID)},
+        .quiet = 60s},
+       epilog_patience);
 }
 
 }  // namespace shmcheck

@@ -1,98 +1,123 @@
-// In srun, sbatch and salloc: forward the option, and refuse what can never run.
+// In srun, sbatch and salloc: forward the option, and keep the job off nodes that cannot hold it.
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 
+#include "controller/bounded_call.hpp"
 #include "controller/host_program.hpp"
-#include "model/layout.hpp"
+#include "controller/queries.hpp"
+#include "model/hostlist.hpp"
 #include "model/text.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/option.hpp"
-#include "report/plan_text.hpp"
+#include "plugin/relay.hpp"
+#include "plugin/submission.hpp"
+#include "report/decision_text.hpp"
 
 namespace shmcheck {
 namespace {
 
-bool makes_a_job() {
-  return spank_context() == S_CTX_ALLOCATOR || !Environment(environ).find("SLURM_JOB_ID");
+constexpr std::chrono::seconds patience(2);
+
+bool is_inside_job() {
+  return spank_context() == S_CTX_LOCAL && Environment(environ).find("SLURM_JOB_ID");
 }
 
 /// A job submitted from a job must not inherit that one's option or paths.
 void forget_parent_job() {
-  if (Environment(environ).find(job_option_variable)) {
-    for (const char* name : {job_option_variable, "SLURM_SPANK_SHMCHECK_TMP_DISK",
-                             "SLURM_SPANK__SLURM_SPANK_OPTION_shmcheck_shmcheck",
-                             "_SLURM_SPANK_OPTION_shmcheck_shmcheck"}) {
+  const Environment environment(environ);
+  if (environment.find(job_option_variable) && environment.find("SLURM_JOB_ID")) {
+    for (const char* name :
+         {job_option_variable, "SLURM_SPANK__SLURM_SPANK_OPTION_shmcheck_shmcheck",
+          "_SLURM_SPANK_OPTION_shmcheck_shmcheck"}) {
       unsetenv(name);
     }
   }
   unsetenv(layout_variable);
-  for (const auto& change : variable_changes(Environment(environ), nullptr)) {
+  for (const auto& change : variable_changes(Environment(environ), std::nullopt))
     unsetenv(change.name.c_str());
-  }
 }
 
-/// The fewest ranks that the job's fullest node can get.
-std::uint32_t least_ranks() {
-  const auto count = [](std::string_view text) {
-    return parse_count(text, 1, UINT32_MAX).value_or(0);
+[[noreturn]] void refuse_job(const Refusal& refusal, const Submission& job,
+                             const SitePolicy& policy) {
+  tell_user_error(refusal_text(refusal, policy, !job.memory && submitted_option("mem-per-cpu")));
+  std::exit(EXIT_FAILURE);  // Slurm ignores an optional plugin's error
+}
+
+/// Slurm would refuse such a job too, but could not say why.
+bool loses_last_node(const Submission& job, const std::string& before, const std::string& after) {
+  const auto trial = read_trial(job);
+  const auto has_nodes = [&](const std::string& excluded) {
+    return try_without(*trial, excluded).has_nodes;
   };
-  const auto nodes_text = submitted_option("nodes");
-  const Bytes nodes = count(std::string_view(nodes_text).substr(nodes_text.rfind('-') + 1));
-  const Bytes tasks = count(submitted_option("ntasks"));
-  const Bytes ranks = tasks == 0  ? count(submitted_option("ntasks-per-node"))
-                      : nodes > 0 ? divide_up(tasks, nodes)
-                                  : 1;
-  return static_cast<std::uint32_t>(std::clamp<Bytes>(ranks, 1, most_ranks));
+  return trial &&
+         !bounded_call(
+              [&] { return std::string(!has_nodes(after) && has_nodes(before) ? "lost" : ""); },
+              patience)
+              .empty();
 }
 
-bool surely_applies(const SitePolicy& policy) {
-  if (policy.dry_run) return false;
-  const auto asked = submitted_option("partition");
-  const auto partitions = split(asked, ",");
-  if (partitions.empty()) return policy.partitions.empty();
-  return std::ranges::all_of(partitions, [&](auto name) { return policy.covers(name); });
-}
+void place(const Submission& job, const SitePolicy& policy) {
+  if (const auto unfit = self_contradiction(job, policy)) refuse_job({*unfit}, job, policy);
+  if (!needs_node_list(job, policy)) return;
+  const Cluster cluster = load_cluster(patience);
+  if (cluster.is_federated) return;  // its siblings know other nodes, and none of these
+  const Placing placing = place_job(job, cluster.list, policy);
+  if (placing.refusal) refuse_job(*placing.refusal, job, policy);
+  if (placing.avoided.empty()) return;
 
-/// Judges the request alone, on a node without limits. Only --mem counts, since what
-/// --mem-per-cpu comes to depends on the node.
-void judge_request(const Spank& spank, const JobOption& option, const SitePolicy& policy) {
-  const Request request{option, least_ranks(), parse_size(submitted_option("mem")).value_or(0)};
-  const Plan plan = decide(request, idle_node({}, unlimited), policy);
-  if (!plan.store) {
-    tell_user_error(fmt::format("no node can hold this job: {}. To run, {}.",
-                                shortage_text(option, plan), cure_text(option, plan)));
-    std::exit(EXIT_FAILURE);  // Slurm ignores an optional plugin's error
-  }
-  if (plan.store == Store::disk) {
-    const auto needed = std::to_string(divide_up(plan.footprint.window_space(), MiB));
-    spank_job_control_setenv(spank.handle(), "SHMCHECK_TMP_DISK", needed.c_str(), 1);
+  const auto avoided = fold_hosts(placing.avoided);
+  const auto before = submitted_option("exclude").value_or("");
+  const auto after = before.empty() ? avoided : fmt::format("{},{}", before, avoided);
+  if (cluster.list.is_complete && loses_last_node(job, before, after))
+    refuse_job({*placing.closest}, job, policy);
+  if (set_submitted_option("exclude", after) && job.option.verbose) {
+    tell_user(fmt::format("added --exclude={}, which cannot hold {}", avoided,
+                          windows_text(placing.closest->decision)));
   }
 }
 
 }  // namespace
 
 void start_client(const Spank& /*spank*/) {
-  if (makes_a_job()) return forget_parent_job();
+  if (!is_inside_job()) return forget_parent_job();
   const Environment environment(environ);
   if (parse_job_option(environment[job_option_variable]).value_or(JobOption{}).off) return;
   setenv(layout_variable, job_layout(environment).c_str(), 1);
+  join_relay();
 }
 
 void submit(const Spank& spank) {
-  if (!makes_a_job()) return;
-  // It may hold a parent job's number, or an earlier component's.
-  spank_job_control_unsetenv(spank.handle(), "SHMCHECK_TMP_DISK");
-  const auto& text = given_option();
+  if (spank_context() == S_CTX_LOCAL && submitted_option("task-prolog"))
+    setenv(task_prolog_variable, "1", 1);
+  if (is_inside_job() || submitted_option("jobid")) return;
+  // A heterogeneous job comes here once for each component, and has the option of its first.
+  static std::optional<std::string> text;
+  const bool is_first = !text;
+  if (is_first) text = given_option();
+  if (const auto set = Environment(environ).find(job_option_variable); !text && set) text = *set;
   if (!text) return;
   spank_job_control_setenv(spank.handle(), "SHMCHECK", text->c_str(), 1);
   setenv(job_option_variable, text->c_str(), 1);
 
   const auto option = parse_job_option(*text);
-  const auto policy = spank.site_policy();
-  if (option && option->size && !option->off && policy && surely_applies(*policy)) {
-    judge_request(spank, *option, *policy);
+  const auto policy = spank.active_policy();
+  if (!option || option->off || !policy) return;
+  if (is_first && option->verbose && std::string_view(program_invocation_short_name) == "salloc")
+    open_relay();
+  if (!option->check) return;
+  try {
+    if (const auto missing = missing_symbols(true); !missing.empty())
+      throw Fault("this Slurm lacks " + join(missing, ", "));
+    if (const auto job = read_submission(*option); job && is_placed(*job, *policy))
+      place(*job, *policy);
+  } catch (const Fault& fault) {
+    (option->verbose ? tell_user
+                     : log_line)(fmt::format("the job is submitted as it is: {}", fault.what()));
   }
 }
+
+void end_client(const Spank& /*spank*/) { drain_relay(); }
 
 }  // namespace shmcheck

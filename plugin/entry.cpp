@@ -20,12 +20,10 @@ int run(void (*hook)(const Spank&), spank_t handle, int argc, char** argv) noexc
   try {
     hook(Spank(handle, argc, argv));
   } catch (const std::exception& error) {
-    slurm_info("shmcheck: fault: %s", error.what());
+    log_fault(error.what());
   }
   return ESPANK_SUCCESS;
 }
-
-bool is_client() { return spank_context() == S_CTX_LOCAL || spank_context() == S_CTX_ALLOCATOR; }
 
 void init(const Spank& spank) {
   if (spank_context() == S_CTX_SLURMD) return start_slurmd(spank);
@@ -35,6 +33,7 @@ void init(const Spank& spank) {
 }
 
 void init_post_opt(const Spank& spank) { is_client() ? submit(spank) : prepare_step(spank); }
+void finish(const Spank& spank) { is_client() ? end_client(spank) : end_step(spank); }
 
 }  // namespace
 
@@ -46,9 +45,9 @@ void init_post_opt(const Spank& spank) { is_client() ? submit(spank) : prepare_s
 
 SHMCHECK_HOOK(init, init)
 SHMCHECK_HOOK(init_post_opt, init_post_opt)
-SHMCHECK_HOOK(user_init, set_expected_variables)
+SHMCHECK_HOOK(user_init, set_forecast_variables)
 SHMCHECK_HOOK(task_init_privileged, judge_node)
 SHMCHECK_HOOK(task_init, start_task)
 SHMCHECK_HOOK(task_exit, end_task)
-SHMCHECK_HOOK(exit, end_step)
+SHMCHECK_HOOK(exit, finish)
 SHMCHECK_HOOK(job_epilog, end_job)

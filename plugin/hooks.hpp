@@ -8,10 +8,11 @@ namespace shmcheck {
 // srun, sbatch and salloc
 void start_client(const Spank& spank);
 void submit(const Spank& spank);
+void end_client(const Spank& spank);
 
 // slurmstepd, before it forks the tasks
 void prepare_step(const Spank& spank);
-void set_expected_variables(const Spank& spank);
+void set_forecast_variables(const Spank& spank);
 
 // each task, before it executes: first as root, then as the user
 void judge_node(const Spank& spank);

@@ -1,5 +1,6 @@
 #include "plugin/option.hpp"
 
+#include "model/job_option.hpp"
 #include "model/text.hpp"
 
 namespace shmcheck {

@@ -1,114 +1,159 @@
 #include "plugin/rejection.hpp"
 
-#include <algorithm>
+#include <thread>
 
 #include "controller/job_control.hpp"
 #include "controller/queries.hpp"
 #include "model/hostlist.hpp"
-#include "report/plan_text.hpp"
+#include "model/waiting.hpp"
+#include "node/clock.hpp"
+#include "report/decision_text.hpp"
 
 namespace shmcheck {
 namespace {
 
-constexpr std::chrono::seconds patience_for_fitting_job(1);
-constexpr std::chrono::seconds patience_for_rejected_job(10);
+using namespace std::chrono_literals;
 
-BatchHost describe_host(const Spank& spank, const Step& step, const Request& request,
-                        const Admission& admission) {
-  return {step.node,
-          request,
-          step.policy,
-          admission.site_size,
-          !admission.plan.store,
-          read_placements(spank.job_environment())};
+/// Where the controller does not answer, the other nodes judge for themselves.
+std::vector<ClusterNode> cluster_or_nothing(std::chrono::seconds patience) {
+  try {
+    return load_cluster(patience).list.nodes;
+  } catch (const Fault& fault) {
+    log_line(fmt::format("{}: nothing is known of other nodes: {}", launch->step.id.label(),
+                         fault.what()));
+    return {};
+  }
+}
+
+Wait join_line(const Ledger& ledger, const Decision& decision, std::uint32_t waits) {
+  const StepId& id = launch->step.id;
+  std::vector<JobRecord> jobs;
+  for (auto& slot : ledger.slots()) {
+    if (slot.record) jobs.push_back(std::move(*slot.record));
+  }
+  const Lock held = ledger.lock();
+  Wait wait = plan_wait(first_record(id), waits, holders_against(decision, jobs, id.job),
+                        ledger.line(), file_clock_now());
+  ledger.save(wait.line);
+  return wait;
 }
 
 /// Requeues the job, or returns why it cannot be.
-std::optional<Obstacle> move_job(const Step& step, const BatchHost& host,
-                                 const std::vector<ClusterNode>& cluster) {
-  const BatchJob job(step.job.number);
-  const auto exclusions = plan_move(host, job.components(), cluster);
-  if (!exclusions) return exclusions.error();
-  if (!job.could_run_without(*exclusions)) return Obstacle::no_node_left;
-  job.move(*exclusions);
-  tell_user(fmt::format("job {} is requeued, away from {}", step.job.number,
-                        fold_hosts(exclusions->front())));
+std::optional<Obstacle> requeue(const Ledger& ledger, const BatchHost& host,
+                                const Decision& decision, const std::vector<ClusterNode>& cluster,
+                                const JobNote& news) {
+  const auto number = launch->step.id.job.number;
+  const BatchJob job(number);
+  const auto components = job.components();
+  const auto move = plan_move(host, components, cluster);
+  if (!move) return move.error();
+  if (move->leaves_for_good && !job.prospect_without(move->exclusions).has_nodes)
+    return Obstacle::no_node_left;
+  const auto start_elsewhere =
+      move->elsewhere ? job.prospect_without(*move->elsewhere).start : std::nullopt;
+
+  const Departure departure =
+      plan_departure(*move, components.front().note, news, start_elsewhere, file_clock_now());
+  Requeue how{departure.exclusions, departure.note};
+  if (departure.waits) {
+    const Wait wait = join_line(ledger, decision, departure.earlier_waits);
+    how.dependency = wait.dependency;
+    how.delay = wait.blind_delay;
+  }
+  for (const auto& refused : job.requeue(how)) {
+    log_line(fmt::format("job {}: slurmctld refused to change {}; the job may come back", number,
+                         refused));
+  }
+  tell_user(departure.waits
+                ? fmt::format("job {} is requeued, and waits until {} has room", number, host.name)
+                : fmt::format("job {} is requeued, away from {}", number,
+                              fold_hosts(how.exclusions.front())));
   return std::nullopt;
 }
 
-/// True where the job moved. One that must leave and cannot is told why.
-bool try_to_move(const Step& step, bool must_leave, auto&& move) {
-  std::string why;
+void note_rejection(const JobNote& news) {
   try {
-    const std::optional<Obstacle> obstacle = move();
-    if (!obstacle) return true;
-    why = obstacle_text(*obstacle);
-  } catch (const std::exception& error) {
-    why = error.what();
+    update_note(launch->step.id.job.number, [&](JobNote& note) {
+      note.event = Event::rejected;
+      note.node = news.node;
+      note.why = news.why;
+    });
+  } catch (const Fault& fault) {
+    log_line(fault.what());
   }
-  (must_leave ? tell_user_error
-              : log_line)(fmt::format("job {} cannot move: {}", step.job.number, why));
-  return false;
 }
 
 }  // namespace
 
-void reject(const Spank& spank, const Step& step, const Request& request,
-            const Admission& admission) {
-  Request shown = request;
-  if (step.record) {
-    const bool on_disk = step.record->store == Store::disk;
-    shown.option.store = on_disk ? StoreChoice::disk : StoreChoice::memory;
+bool must_leave(const Spank& spank, const Ledger& ledger, const StepPlan& plan) {
+  const StepFacts& step = launch->step;
+  const bool is_batch = step.id.kind == StepKind::batch;
+  if (!plan.rejects && !(is_batch && plan.settings && plan.settings->checked)) return false;
+  const BatchHost host{
+      step.id.node, plan.request, launch->policy,
+      !plan.rejects         ? Standing::fits
+      : plan.decision->busy ? Standing::busy
+                            : Standing::too_small,
+      is_batch ? read_placements(spank.job_environment()) : decltype(BatchHost::components){}};
+  if (!plan.rejects && !peers_are_in_doubt(host)) return false;
+
+  const auto cluster =
+      is_batch ? cluster_or_nothing(plan.rejects ? 10s : 1s) : std::vector<ClusterNode>{};
+  Case shown{.request = plan.request,
+             .node = plan.node,
+             .policy = launch->policy,
+             .node_name = step.id.node};
+  if (!plan.rejects) {
+    const auto unfit = unfit_peers(host, cluster);
+    if (unfit.empty()) return false;
+    shown = {.request = unfit[0].request,
+             .node = unfit[0].node,
+             .policy = launch->policy,
+             .node_name = unfit[0].name};
   }
-  tell_user_error(
-      rejection_text(step.node, shown, admission.plan) +
-      (step.record
-           ? " The job's first step here fixed its store, so give --shmcheck to sbatch or salloc."
-           : ""));
-  if (!step.is_batch) return;
-  try_to_move(step, true, [&] {
-    return move_job(step, describe_host(spank, step, request, admission),
-                    load_cluster(patience_for_rejected_job));
-  });
+  const JobNote news{.node = shown.node_name, .why = rejection_text(shown, step.memory_is_per_cpu)};
+  say(step, Tone::error, {news.why});
+  if (is_batch) {
+    std::string why_not;
+    try {
+      const auto obstacle =
+          requeue(ledger, host, plan.decision.value_or(Decision{}), cluster, news);
+      if (!obstacle) return true;
+      why_not = obstacle_text(*obstacle);
+    } catch (const Fault& fault) {
+      why_not = fault.what();
+    }
+    tell_user_error(fmt::format("job {} cannot move: {}", step.id.job.number, why_not));
+  }
+  note_rejection(news);
+  // The controller passes a line on in its own time, and mpirun's failure ends the job at once.
+  if (step.is_muted) std::this_thread::sleep_for(300ms);
+  return true;
 }
 
-bool leave_unfit_peers(const Spank& spank, const Step& step, const Request& request,
-                       const Admission& admission) {
-  const BatchHost host = describe_host(spank, step, request, admission);
-  if (!peers_are_in_doubt(host)) return false;
-  std::vector<ClusterNode> cluster;
-  try {
-    cluster = load_cluster(patience_for_fitting_job);
-  } catch (const Fault& fault) {
-    log_line(fmt::format("{}: the job's other nodes will judge for themselves: {}", step.label(),
-                         fault.what()));
-  }
-  const auto unfit = unfit_peers(host, cluster);
-  if (unfit.empty()) return false;
-
-  const auto certain = std::ranges::find_if(unfit, &UnfitNode::certain);
-  const bool must_leave = certain != unfit.end();
-  const UnfitNode& shown = must_leave ? *certain : unfit.front();
-  (must_leave ? tell_user_error : log_line)((must_leave ? "" : "probably ") +
-                                            rejection_text(shown.name, shown.request, shown.plan));
-  return try_to_move(step, must_leave, [&] { return move_job(step, host, cluster); }) || must_leave;
-}
-
-void end_step_everywhere(const Spank& spank, const Step& step) {
+void end_step_everywhere(const Spank& spank) {
+  const StepId& id = launch->step.id;
   const bool heterogeneous = spank.job_environment().find("SLURM_HET_SIZE").has_value();
-  if (!step.is_batch && (heterogeneous || spank.item<std::uint32_t>(S_JOB_NNODES) > 1)) {
-    kill_step(step.job.number, step.number, heterogeneous);
+  if (id.kind != StepKind::batch &&
+      (heterogeneous || spank.item<std::uint32_t>(S_JOB_NNODES) > 1)) {
+    kill_step(id.job.number, id.number, heterogeneous);
   }
 }
 
-void explain_restart(const Step& step) {
-  const auto avoided = avoided_nodes(step.job.number, patience_for_fitting_job);
-  if (avoided.empty()) return;
-  const auto declared = declared_bytes(step.request.option, step.request.ranks);
-  tell_user(fmt::format(
-      "job {} was requeued and now avoids {}: shmcheck moves a job off nodes that cannot hold its "
-      "{}shared-memory windows",
-      step.job.number, avoided, declared ? format_size(*declared) + " of " : ""));
+void explain_restart() {
+  const auto number = launch->step.id.job.number;
+  const auto [avoided, note] = load_restart(number);
+  if (note.event == Event::waits) {
+    tell_user(
+        fmt::format("job {} was requeued, and waited while other jobs held what it needs of {}",
+                    number, printable(note.node)));
+  } else if (!avoided.empty() && note.event.value_or(Event::moved) == Event::moved) {
+    tell_user(
+        fmt::format("job {} was requeued and now avoids {}: shmcheck moves a job off nodes that "
+                    "cannot hold its "
+                    "shared-memory windows",
+                    number, avoided));
+  }
 }
 
 }  // namespace shmcheck

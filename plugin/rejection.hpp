@@ -1,23 +1,19 @@
 // Keeping a job's ranks off a node that cannot hold them, without draining it.
 #pragma once
 
-#include "plugin/step.hpp"
-#include "store/admission.hpp"
+#include "plugin/launch.hpp"
+#include "store/ledger.hpp"
 
 namespace shmcheck {
 
-/// Says why this node is unfit, and moves the job if its script has not started.
-void reject(const Spank& spank, const Step& step, const Request& request,
-            const Admission& admission);
-
-/// On a batch host that fits. True where the script must not start because of another node.
-bool leave_unfit_peers(const Spank& spank, const Step& step, const Request& request,
-                       const Admission& admission);
+/// True where the step must not start, because of this node or, for a batch script, of another. It
+/// then says why, and requeues a batch job if it can.
+bool must_leave(const Spank& spank, const Ledger& ledger, const StepPlan& plan);
 
 /// Ends a rejected step on its other nodes too.
-void end_step_everywhere(const Spank& spank, const Step& step);
+void end_step_everywhere(const Spank& spank);
 
 /// In the script's task of a requeued job, whose earlier output Slurm has overwritten.
-void explain_restart(const Step& step);
+void explain_restart();
 
 }  // namespace shmcheck

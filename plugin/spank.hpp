@@ -5,6 +5,7 @@ extern "C" {
 #include <slurm/spank.h>
 }
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ class Spank {
   spank_t handle() const { return handle_; }
   Result<SitePolicy> site_policy() const { return parse_site_policy({argv_, argv_ + argc_}); }
 
+  /// None under a bad site line or the disable file.
+  std::optional<SitePolicy> active_policy() const;
+
   template <class T>
   T item(spank_item_t which) const {
     T value{};
@@ -36,8 +40,11 @@ class Spank {
   /// On the node. The view ends with the next change.
   Environment job_environment() const { return Environment(item<char**>(S_JOB_ENV)); }
 
+  /// On the node: the step's command.
+  std::span<char*> arguments() const;
+
   /// On the node. With no settings, takes back all that the plugin set.
-  void set_variables(const StepSettings* settings) const;
+  void set_variables(const std::optional<Settings>& settings) const;
 
  private:
   spank_t handle_;
@@ -45,8 +52,12 @@ class Spank {
   char** argv_;
 };
 
-/// To slurmd's log alone.
+bool is_client();
+
+/// To slurmd's log alone; in a client, shown only under -v.
 void log_line(const std::string& line);
+/// Likewise, and counted for the node's metrics.
+void log_fault(const char* what) noexcept;
 /// To the job's standard error too.
 void tell_user(const std::string& line);
 void tell_user_error(const std::string& line);

@@ -1,124 +1,130 @@
 // In slurmstepd before the fork: all that can be done once for every task.
 #include "model/layout.hpp"
-#include "node/file_system.hpp"
+#include "model/text.hpp"
+#include "node/memory.hpp"
+#include "node/processes.hpp"
 #include "plugin/hooks.hpp"
-#include "plugin/step.hpp"
+#include "plugin/option.hpp"
+#include "plugin/sampler.hpp"
+#include "plugin/step_reading.hpp"
+#include "plugin/task_judge.hpp"
 #include "store/job_directory.hpp"
+#include "store/private_store.hpp"
 #include "store/release.hpp"
-#include "store/shm_mount.hpp"
 
 namespace shmcheck {
 namespace {
 
-/// namespace/linux starts slurmstepd itself inside the job's namespace, with the job's /dev/shm.
-dev_t find_node_shm(const std::optional<Ledger>& ledger) {
-  const dev_t seen = device_of(shm_path);
-  if (!ledger) return seen;
-  const auto slurmd = ledger->noted_slurmd().value_or(SlurmdNote{.shm = seen});
-  return slurmd.shm == seen || slurmd.mount_namespace == own_mount_namespace() ? seen : slurmd.shm;
+/// The job's record, once any that an earlier run left behind is out of the way.
+Slot current_slot(const Host& host, const StepId& id) {
+  Slot slot = host.ledger.slot(id.job.number, id.node);
+  if (!slot.record || !is_stale(*slot.record, id, is_alive(slot.record->stepd))) return slot;
+  retire_job(host, slot, std::nullopt);
+  return host.ledger.slot(id.job.number, id.node);
 }
 
-std::optional<JobRecord> find_record(const std::optional<Ledger>& ledger, const Step& step) {
-  auto record = ledger ? ledger->job(step.job.number) : std::nullopt;
-  if (!ledger || !record || (record->id.uid == step.job.uid && !step.is_batch)) return record;
-  // An earlier job with this id, or an earlier run of this job, missed its epilog.
-  if (!release_job(*ledger, record->id,
-                   std::chrono::steady_clock::now() + std::chrono::seconds(1))) {
-    throw Fault(
-        "an earlier job with this id left a directory; run `shmcheck clean` after this one");
+/// The extern step could not know that the job wants to be left alone.
+void give_back_provisional_room(const Host& host, const Slot& slot, const StepOption& option) {
+  if (!slot.record || slot.record->store || option.is_own) return;
+  retire_job(host, slot, std::nullopt);
+  settle_shm(host, Growth::none, false);
+}
+
+NodeState take_readings(const Host& host, const Launch& started, const Slot& slot) {
+  const Memory memory = read_memory();
+  NodeState state{.node = {.page_size = memory.page_size,
+                           .total_memory = memory.total,
+                           .free_memory = memory.available,
+                           .shm = host.shm.read()},
+                  .totals = host.totals(),
+                  .record = slot.record,
+                  .limits_are_enforced = started.confinement.constrains_memory &&
+                                         started.slurm.confines_tasks && started.step.job_memory,
+                  .job_directory = job_directory_path(host.shm.path(), started.step.id.job)};
+  if (started.step.option.value.huge) state.has_huge_pages = tmpfs_can_use_huge_pages();
+  return state;
+}
+
+/// None where the step is not the plugin's business.
+std::optional<Launch> prepare(const Spank& spank, const SitePolicy& policy, bool& is_counted_on) {
+  Launch started{.policy = policy, .slurm = slurm_settings()};
+  const StepId id = read_step_id(spank, started.slurm.cluster);
+  const auto script = read_script(spank, id);
+  OptionSources sources = read_option_sources(spank, script);
+  is_counted_on = (sources.given || sources.job || sources.directive) && !policy.dry_run;
+
+  const Ledger ledger = Ledger::create(log_line);
+  const ShmMount shm;
+  const Host host{ledger, shm};
+  const Slot slot = current_slot(host, id);
+  if (slot.record && !slot.record->option.empty()) sources.recorded = slot.record->option;
+  const auto option = resolve_option(sources, id.kind);
+  if (!option) throw Fault(option.error());
+  if (option->value.off) {
+    give_back_provisional_room(host, slot, *option);
+    return std::nullopt;
   }
-  settle_node(*ledger, 0);
-  return std::nullopt;
-}
+  // The job's steps read it from there, as they do one that a client gave.
+  if (sources.directive)
+    spank_setenv(spank.handle(), job_option_variable, sources.directive->c_str(), 1);
 
-void warn_of_conflicts(Step& step, const JobRecord& record) {
-  const auto& option = step.request.option;
-  const auto other_kind = record.store == Store::disk ? StoreChoice::memory : StoreChoice::disk;
-  if (step.has_own_option &&
-      (option.store == other_kind || (option.private_shm && !record.private_shm))) {
-    step.warnings.push_back(fmt::format(
-        "the job's first step here fixed its store as {}; to change it, give --shmcheck to sbatch "
-        "or salloc",
-        store_name(record.store)));
-  }
-}
-
-void prepare_private_shm(Step& step) {
-  const bool asked = step.request.option.private_shm;
-  if (asked && !step.policy.grow) {
-    step.warnings.emplace_back("private and huge need a mount, which this site forbids; drop them");
-  }
-  step.wants_private_shm = step.record ? step.record->private_shm
-                                       : step.policy.grow && (asked || step.policy.private_shm);
-  if (step.wants_private_shm && !step.policy.dry_run && device_of(shm_path) == step.node_shm &&
-      !slurm_has_namespace(step.job.number)) {
-    enter_private_shm(Ledger::create(log_line), step.job.number);
-  }
-}
-
-/// The usual outcome. Setting its variables before the fork spares each task the work.
-Outcome expected_outcome(const Step& step) {
-  const Bytes memory = step.request.memory;
-  const JobRecord usual{.store = step.wants_private_shm ? Store::private_shm : Store::shm,
-                        .checked = is_checked(step.request.option, step.policy),
-                        .usable = std::min(memory, step.memory.available)};
-  return step.outcome_of(step.record ? *step.record : usual, job_directory_path(step.job));
-}
-
-void prepare(const Spank& spank, Step& step) {
-  const auto ledger = Ledger::open(log_line);
-  if (!step.policy.dry_run) step.record = find_record(ledger, step);
-  if (step.record) warn_of_conflicts(step, *step.record);
-  step.request.ranks = count_ranks(spank, step);
-  if (step.needs_decision()) step.memory = read_memory();
-  step.node_shm = find_node_shm(ledger);
-  prepare_private_shm(step);
-  if (!step.policy.dry_run) step.expected = expected_outcome(step);
-  step.board = &Board::create();
-  if (step.request.option.verbose && !step.policy.dry_run) {
-    step.sampler = std::make_unique<PeakSampler>(
-        std::vector<std::string>{std::string(shm_path) + "/", step.tmp_fs() + "/shmcheck."});
-  }
-}
-
-/// Slurm makes a TMPDIR that does not exist yet, so its parent speaks for it.
-FileSystem file_system_holding(const std::string& path) {
-  const FileSystem found = file_system_at(path);
-  if (found.kind != FileSystemKind::missing) return found;
-  return file_system_at(path.substr(0, path.rfind('/', path.find_last_not_of('/')) + 1));
+  started.step = read_step_facts(spank, id, *option, slot.record, policy);
+  started.confinement = read_confinement();
+  started.node_device = host.node_device();
+  const bool is_private = gets_private_shm(started.step, slot.record, policy);
+  const bool is_slurms =
+      (is_private || id.kind == StepKind::external) &&
+      (shm.read().device != started.node_device || slurm_has_namespace(id.job.number));
+  if (id.kind == StepKind::external && (is_slurms || policy.dry_run)) return std::nullopt;
+  if (is_private && !is_slurms) enter_private_store(host, first_record(id));
+  started.readings = take_readings(host, started, slot);
+  started.readings.node.shm_owner = is_private ? ShmOwner::private_store : ShmOwner::node;
+  started.readings.session.mentions = read_mentions(spank, script);
+  started.board = &Board::create();
+  return started;
 }
 
 }  // namespace
 
 void prepare_step(const Spank& spank) {
-  auto step = read_step(spank);
-  if (!step) return;
-  try {
-    prepare(spank, *step);
-  } catch (const Fault& fault) {
-    step->fault = fault.what();
-    step->expected = {};
-    if (step->board == nullptr) step->board = &Board::create();
+  if (is_disabled()) return;
+  const auto policy = spank.site_policy();
+  if (!policy) throw Fault(policy.error() + ". The plugin is off until plugstack.conf is fixed");
+  if (!policy->covers(spank.job_environment()["SLURM_JOB_PARTITION"])) return;
+  if (const auto missing = missing_symbols(false); !missing.empty()) {
+    log_line(fmt::format(
+        "this Slurm lacks {}, so the plugin does less; see whether a newer shmcheck supports it",
+        join(missing, ", ")));
   }
-  current_step = new Step(std::move(*step));
+  bool is_counted_on = false;
+  try {
+    auto started = prepare(spank, *policy, is_counted_on);
+    if (!started) return;
+    launch = new Launch(std::move(*started));
+  } catch (const Fault& fault) {
+    auto line = unaided_text(read_step_id(spank, ""), fault.what());
+    log_fault(line.c_str());
+    if (is_counted_on) early_fault = new std::string(std::move(line));
+    return;
+  }
+  // The extern step has no task to decide for it.
+  if (launch->step.id.kind == StepKind::external) launch->board->publish(judge(spank));
+  start_sampler();
 }
 
-void set_expected_variables(const Spank& spank) {
-  if (current_step == nullptr || current_step->expected.verdict != Outcome::Verdict::admitted) {
-    return spank.set_variables(nullptr);
+void set_forecast_variables(const Spank& spank) {
+  if (launch == nullptr) return spank.set_variables(std::nullopt);
+  NodeState state = launch->readings;
+  state.session = read_session_place(spank, state.session.mentions);
+  StepPlan plan = plan_step(launch->step, state, launch->policy);
+  // In a namespace of Slurm's, the tasks may find another /tmp than this.
+  if (plan.rests_on_session_hazards() || launch->slurm.has_extern_step) {
+    state.session.hazards = read_session_hazards(spank, launch->slurm.task_prolog);
+    plan = plan_step(launch->step, state, launch->policy);
   }
-  // This hook runs as the user, which is who should be looking at a path of the user's choice.
-  Step& step = *current_step;
-  const std::string place(default_session_place(spank.job_environment()));
-  step.settings = {.option = step.request.option,
-                   .session_place = file_system_holding(place),
-                   .session_is_chosen = place != "/tmp" && place != "/tmp/",
-                   .declared_space = with_margin(
-                       declared_bytes(step.request.option, step.request.ranks).value_or(0)),
-                   .oversubscribed = step.tasks_outnumber_cpus};
-  const auto settings = step.settings_for(step.expected);
-  spank.set_variables(&settings);
-  if (step.is_batch) {
+  forecast = new Forecast{state.session, plan.settings};
+  spank.set_variables(plan.settings);
+  if (launch->step.id.kind == StepKind::batch && !launch->policy.dry_run) {
     spank_setenv(spank.handle(), layout_variable, job_layout(spank.job_environment()).c_str(), 1);
   }
 }

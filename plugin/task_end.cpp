@@ -1,77 +1,142 @@
 // In slurmstepd as each task exits: the last moment at which a line reaches the job's output.
+#include "plugin/task_end.hpp"
+
 #include <sys/wait.h>
 
 #include <csignal>
+#include <thread>
 
-#include "node/cgroup.hpp"
-#include "node/file_system.hpp"
-#include "node/oom_log.hpp"
+#include "controller/job_control.hpp"
+#include "model/layout.hpp"
+#include "node/memory.hpp"
 #include "plugin/hooks.hpp"
-#include "plugin/step.hpp"
-#include "report/outcome_text.hpp"
-#include "store/ledger.hpp"
+#include "plugin/sampler.hpp"
+#include "plugin/task_judge.hpp"
+#include "report/step_text.hpp"
+#include "store/tidy.hpp"
 
 namespace shmcheck {
 namespace {
+
+using namespace std::chrono_literals;
 
 /// Directly, or as a shell or mpirun reports it.
 bool died_of(int status, int signal) {
   return WIFSIGNALED(status) ? WTERMSIG(status) == signal : WEXITSTATUS(status) == 128 + signal;
 }
 
-/// A grown /dev/shm is larger than the job's memory, so under a memory limit it fills only if
-/// something else fills it.
-bool store_may_have_filled(const Step& step, const Outcome& outcome) {
-  return outcome.store == Store::disk || !step.policy.grow || step.request.memory == 0 ||
-         file_system_at(shm_path).free < MiB || read_memory_limits().job > step.request.memory;
+/// The job as a new one like it would meet this node, for its advice.
+Case describe_case(const JobRecord& record, const Usage& usage) {
+  NodeState state = launch->readings;
+  state.record = record;
+  state.totals = {};
+  state.node.shm.size = state.node.shm.free = record.site_size.value_or(state.node.shm.size);
+  state.node.free_memory = state.node.total_memory;
+  state.node.disk = open_disk().read();
+  state.node.disk.free = state.node.disk.size;
+  state.node.tmp_disk = read_tmp_disk();
+  const StepPlan plan = plan_step(launch->step, state, launch->policy);
+  return {.request = plan.request, .node = plan.node, .policy = launch->policy, .usage = usage};
 }
 
-std::optional<std::string> find_memory_kill(const Step& step) {
-  const auto cgroup = own_step_cgroup();
-  if (!cgroup) return std::nullopt;
-  for (const auto& kill : OomLog(cgroup->step, step.started).kills()) {
-    if (kill.shared > kill.anonymous) return memory_kill_text(kill.shared, step.request.memory);
-  }
-  return std::nullopt;
-}
-
-/// Through the job's record, so that a script does not repeat what its step has said.
-void tell_once(const Step& step, const std::string& line, auto&& is_news) {
-  bool news = false;
-  Ledger::create(log_line).update(step.job.number,
-                                  [&](JobRecord& record) { news = is_news(record); });
-  if (news) tell_user(fmt::format("{}: {}", step.node, line));
-}
-
-void report_peak(const Step& step, Bytes peak) {
-  tell_once(step, peak_text(peak), [&](JobRecord& record) {
-    return !std::exchange(record.peak_reported, true) || peak > 0;
+void note_use(const Review& done, const Usage& usage, bool is_over,
+              const std::vector<std::string>& lines) {
+  update_note(launch->step.id.job.number, [&](JobNote& note) {
+    const bool has_died = !done.remarks.empty() && done.record.death_explained;
+    if (has_died) note.why = lines.front();
+    if (has_died || !note.event) {
+      note.event = has_died ? Event::killed : Event::ran;
+      note.node = launch->step.id.node;
+    }
+    note.store = done.record.store;
+    note.used = is_over ? std::nullopt : usage.now;
+    note.peak = std::max(done.record.peak, usage.peak);
+    if (usage.mapped) note.on_disk = unless_zero(usage.mapped->on_disk);
   });
+}
+
+TaskEnd describe_failure(const Spank& spank, const Outcome& outcome, TaskEnd end) {
+  const auto segments = read_segments();
+  const FileSystem tmp = file_system_at(configured_tmp_fs(launch->step.id.node));
+  end.store_can_fill = is_full(file_system_at(shm_path)) ||
+                       store_can_fill(launch->step, *outcome.settings, launch->policy,
+                                      launch->readings.limits_are_enforced);
+  end.segments_are_exhausted = segments && segments->count >= segments->most;
+  end.tmp_is_full = spank.job_environment().find("SLURM_PMIX_MAPPING_SERV") && tmp.is_local() &&
+                    (tmp.free < session_bytes || tmp.free_inodes < session_inodes);
+  return end;
+}
+
+void warn_of_removal() {
+  const auto record = own_record();
+  if (!record) return;
+  const Ledger ledger = Ledger::create(log_line);
+  const ShmMount shm;
+  if (const auto warning = removal_warning_for({ledger, shm}, *record, launch->policy, in(500ms))) {
+    say(launch->step, Tone::routine, {*warning});
+  }
 }
 
 }  // namespace
 
+std::optional<JobRecord> own_record() {
+  const StepId& id = launch->step.id;
+  return Ledger::create(log_line).slot(id.job.number, id.node).record;
+}
+
+void review(const Usage& usage, const std::optional<TaskEnd>& end, std::chrono::seconds age) {
+  const StepFacts& step = launch->step;
+  const Ledger ledger = Ledger::create(log_line);
+  Slot slot = ledger.slot(step.id.job.number, step.id.node);
+  const auto has_news = [&] {
+    return slot.record && review_step(step, *slot.record, usage, end, age).record != slot.record;
+  };
+  if (!has_news()) return;
+  std::optional<Review> done;
+  {
+    // Through the record, so that a script does not repeat what its step has said.
+    const Lock held = ledger.lock();
+    slot = ledger.reread(slot);
+    if (!has_news()) return;
+    done = review_step(step, *slot.record, usage, end, age);
+    ledger.save(slot.file, done->record);
+  }
+  std::vector<std::string> lines;
+  for (const Remark remark : done->remarks) {
+    lines.push_back(remark_text(remark, step, done->record, describe_case(done->record, usage)));
+  }
+  say(step, done->record.death_explained ? Tone::urgent : Tone::routine, lines);
+  if (done->notes_job) note_use(*done, usage, end && end->is_last, lines);
+}
+
 void end_task(const Spank& spank) {
-  if (current_step == nullptr) return;
-  Step& step = *current_step;
-  const Outcome& outcome = step.board->current();
-  if (outcome.verdict != Outcome::Verdict::admitted) return;
-  const bool is_last = ++step.ended_tasks == step.tasks;
-  if (is_last && step.sampler) report_peak(step, step.sampler->peak());
+  static std::uint32_t ended_tasks = 0;
+  static TaskEnd seen;
+  if (launch == nullptr) return;
+  const StepFacts& step = launch->step;
+  const Outcome& outcome = launch->board->current();
+  if (!outcome.is_recorded) return;
 
   const int status = spank.item<int>(S_TASK_EXIT_STATUS);
-  const bool is_first_failure = status != 0 && !std::exchange(step.any_task_failed, true);
-  if (!step.any_task_failed || step.death_explained) return;
-  std::optional<std::string> cause;
-  if (died_of(status, SIGBUS) && store_may_have_filled(step, outcome)) {
-    cause = bus_error_text(outcome.store, outcome.usable);
-  } else if (is_first_failure || is_last) {  // the kernel's log is too long to read for each task
-    cause = find_memory_kill(step);
-  }
-  if (cause) {
-    step.death_explained = true;
-    tell_once(step, *cause,
-              [](JobRecord& record) { return !std::exchange(record.death_explained, true); });
+  const TaskEnd before = seen;
+  seen.is_last = ++ended_tasks == step.tasks;
+  seen.any_failed |= status != 0;
+  seen.bus_error |= died_of(status, SIGBUS);
+  // The first to go is the last chance to see the windows, and the last has the final word.
+  if (ended_tasks > 1 && !seen.is_last && seen.any_failed == before.any_failed &&
+      seen.bus_error == before.bus_error)
+    return;
+  const Usage usage = sample_now();
+  if (!seen.is_last && !seen.any_failed) return;
+  review(usage, seen.any_failed && outcome.settings ? describe_failure(spank, outcome, seen) : seen,
+         0s);
+  if (!seen.is_last || !outcome.settings) return;
+
+  if (step.ends_job && outcome.shm_owner == ShmOwner::node) warn_of_removal();
+  // mpirun ends before its daemons have reported, and the job's output closes with the script.
+  if (step.id.kind == StepKind::batch && step.option.value.verbose &&
+      parse_count(spank.job_environment()["SLURM_JOB_NUM_NODES"], 2, UINT32_MAX)) {
+    std::this_thread::sleep_for(500ms);
   }
 }
 

@@ -8,47 +8,45 @@
 #include "node/topology.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/rejection.hpp"
-#include "plugin/step.hpp"
 
 namespace shmcheck {
 namespace {
 
-void report_bindings(const Step& step, const Bindings& bindings) {
+void report_bindings(const StepFacts& step, const Bindings& bindings) {
   const auto is_used = [&](unsigned cpu) {
     return cpu < bindings.cpus.size() && bindings.cpus[cpu];
   };
   const auto cores = std::ranges::count_if(
       read_topology(), [&](const auto& threads) { return std::ranges::any_of(threads, is_used); });
-  tell_user(fmt::format("{}: {} on {} ({}){}", step.node,
-                        counted(step.tasks > 1 ? step.tasks : step.request.ranks, "rank"),
-                        counted(static_cast<std::uint64_t>(cores), "core"),
-                        counted(bindings.cpus.count(), "thread"),
-                        bindings.overlap ? "; their bindings overlap" : ""));
+  say(step, Tone::routine,
+      {fmt::format("{} on {} ({}){}", counted(step.tasks > 1 ? step.tasks : step.ranks, "rank"),
+                   counted(static_cast<std::uint64_t>(cores), "core"),
+                   counted(bindings.cpus.count(), "thread"),
+                   bindings.overlap ? "; their bindings overlap" : "")});
 }
 
 }  // namespace
 
 void start_task(const Spank& spank) {
-  if (current_step == nullptr) return;
-  const Step& step = *current_step;
-  const Outcome& outcome = step.board->await();
+  if (launch == nullptr) return;
+  const StepFacts& step = launch->step;
+  const Outcome& outcome = launch->board->await();
   // Returning an error would not do: Slurm ignores an optional plugin's.
-  if (outcome.verdict == Outcome::Verdict::rejected) _exit(EXIT_FAILURE);
-  if (outcome.verdict == Outcome::Verdict::unaided) return spank.set_variables(nullptr);
+  if (outcome.rejects) _exit(EXIT_FAILURE);
 
+  auto settings = outcome.settings;
   // Tasks that Slurm does not bind can use more CPUs than the step was given.
-  const bool oversubscribed = step.tasks_outnumber_cpus && step.tasks > own_cpus().count();
-  if (outcome != step.expected || oversubscribed != step.settings.oversubscribed) {
-    auto settings = step.settings_for(outcome);
-    settings.oversubscribed = oversubscribed;
-    spank.set_variables(&settings);
+  if (settings && settings->oversubscribed)
+    settings->oversubscribed = step.tasks > own_cpus().count();
+  if (forecast == nullptr || settings != forecast->settings) spank.set_variables(settings);
+  if (!settings) return;
+  if (step.option.value.verbose) {
+    if (const auto bindings = launch->board->add_binding(step.tasks))
+      report_bindings(step, *bindings);
   }
-  if (step.request.option.verbose) {
-    if (const auto bindings = step.board->add_binding(step.tasks)) report_bindings(step, *bindings);
-  }
-  if (step.is_batch && is_checked(step.request.option, step.policy) &&
+  if (step.id.kind == StepKind::batch && settings->checked &&
       spank.job_environment().find("SLURM_RESTART_COUNT")) {
-    explain_restart(step);
+    explain_restart();
   }
 }
 

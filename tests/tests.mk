@@ -65,7 +65,7 @@ $(BUILD)/obj/sanitized/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CXX $< (sanitized)"
 	@$(CXX) $(PROJECT_FLAGS) $(SANITIZE) -g1 -MMD -MP -c $< -o $@
-$(BUILD)/unit-tests: $(patsubst %.cpp,$(BUILD)/obj/sanitized/%.o,$(TESTED) $(wildcard tests/unit/*.cpp))
+$(BUILD)/unit-tests: $(patsubst %.cpp,$(BUILD)/obj/sanitized/%.o,$(TESTED) $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp))
 	@$(CXX) $(SANITIZE) -o $@ $^ -lrapidcheck -lgmock -lgtest -lgtest_main -pthread -ldl
 
 FUZZ_SECONDS ?= 600

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "cli/reports.hpp"
+#include "cli/node_reports.hpp"
 #include "node/this_node.hpp"
 
 namespace shmcheck {

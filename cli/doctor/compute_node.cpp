@@ -2,13 +2,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 
 #include "cli/doctor/checks.hpp"
 #include "cli/output/terminal.hpp"
+#include "model/footprint.hpp"
 #include "model/text.hpp"
 #include "node/file_system.hpp"
-#include "node/mappings.hpp"
+#include "node/logind.hpp"
+#include "node/processes.hpp"
 #include "node/shared_library.hpp"
 #include "store/ledger.hpp"
 
@@ -42,7 +43,7 @@ Finding check_libraries() {
   try {
     for (const char* soname : on_demand_libraries) const SharedLibrary library(soname);
   } catch (const Fault& fault) {
-    return {"libraries", Level::failure, "jobs that need the library run unaided", fault.what()};
+    return {"libraries", Level::failure, "a library that some jobs need is missing", fault.what()};
   }
   return {"libraries", Level::ok,
           join({on_demand_libraries.begin(), on_demand_libraries.end()}, ", ")};
@@ -70,11 +71,11 @@ Finding check_tmp_fs(const std::string& path, const FileSystem& tmp) {
 
 Finding check_tmp_disk(const ThisNode& node, Bytes size) {
   const auto fix = fmt::format("set TmpDisk={} for {} in slurm.conf", size / MiB, node.name);
-  if (node.tmp_disk == 0) {
+  if (!node.tmp_disk) {
     return {"tmp-disk", Level::warning,
             "TmpDisk is not set, so a job finds a small disk only by landing on it", fix};
   }
-  const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(node.tmp_disk),
+  const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(*node.tmp_disk),
                                 format_size(size));
   if (node.tmp_disk > with_margin(size)) return {"tmp-disk", Level::failure, text, fix};
   if (node.tmp_disk < size / 2)
@@ -82,38 +83,8 @@ Finding check_tmp_disk(const ThisNode& node, Bytes size) {
   return {"tmp-disk", Level::ok, text};
 }
 
-/// logind.conf, then its drop-ins by name, where /etc beats /run and /usr/lib.
-std::vector<std::string> logind_files() {
-  std::string main_file;
-  std::map<std::string, std::string> drop_ins;
-  for (const std::string place : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
-    if (const auto path = place + "/systemd/logind.conf"; access(path.c_str(), R_OK) == 0)
-      main_file = path;
-    for (const auto& path : matching_paths(place + "/systemd/logind.conf.d/*.conf")) {
-      drop_ins[path.substr(path.rfind('/'))] = path;
-    }
-  }
-  std::vector<std::string> files{main_file};
-  for (const auto& [name, path] : drop_ins) files.push_back(path);
-  return files;
-}
-
 Finding check_remove_ipc() {
-  // The commented line in logind.conf shows the default that the distribution compiled in.
-  std::string by_default = "yes";
-  std::optional<std::string> chosen;
-  for (const auto& path : logind_files()) {
-    const auto text = read_file(path).value_or("");
-    for (const auto line : lines(text)) {
-      const auto [key, value] = key_value(line);
-      if (key == "#RemoveIPC") by_default = value.value_or("");
-      if (key == "RemoveIPC") chosen = lower(value.value_or(""));
-    }
-  }
-  const auto setting =
-      chosen.value_or(access("/run/systemd/system", F_OK) == 0 ? by_default : "no");
-  if (setting != "yes" && setting != "true" && setting != "on" && setting != "1")
-    return {"remove-ipc", Level::ok, "off"};
+  if (!logind_removes_ipc()) return {"remove-ipc", Level::ok, "off"};
   return {"remove-ipc", Level::warning,
           "systemd deletes a user's files in /dev/shm when their last login here ends, even under "
           "a running job",

@@ -28,17 +28,17 @@ Result<ClusterNode> read_node(std::string_view record) {
     if (!parsed) problem = fmt::format("it has no number after {}", key);
     return parsed.value_or(0);
   };
-  ClusterNode node{.name = std::string(field(record, name_key).value_or(""))};
-  node.threads_per_core = std::clamp(number("ThreadsPerCore=", "1"), 1U, 1024U);
-  // CPUTot counts cores where a site schedules those alone.
-  const Bytes cores = times(number("Sockets=", "0"), number("CoresPerSocket=", "0"));
-  const std::uint32_t cpus = number("CPUTot=", "0");
-  if (cores == cpus) node.threads_per_core = 1;
-  node.cores = cpus / node.threads_per_core;
-  node.memory = minus(number("RealMemory=", std::nullopt), number("MemSpecLimit=", "0")) * MiB;
-  node.tmp_disk = number("TmpDisk=", "0") * MiB;
   const auto partitions = split(field(record, "Partitions=").value_or(""), ",");
-  node.partitions.assign(partitions.begin(), partitions.end());
+  ClusterNode node = cluster_node({std::string(field(record, name_key).value_or("")),
+                                   number("Sockets=", "0"),
+                                   number("CoresPerSocket=", "0"),
+                                   number("ThreadsPerCore=", "1"),
+                                   number("CPUTot=", "0"),
+                                   number("CPUEfctv=", "0"),
+                                   number("RealMemory=", std::nullopt) * MiB,
+                                   number("MemSpecLimit=", "0") * MiB,
+                                   number("TmpDisk=", "0") * MiB,
+                                   {partitions.begin(), partitions.end()}});
   if (node.name.empty() ||
       std::ranges::any_of(node.name, [](char c) { return c < '!' || c > '~'; })) {
     problem = "its name is not printable";

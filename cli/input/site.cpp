@@ -67,16 +67,13 @@ ClusterNode typical_node(const SlurmConf& conf, std::string_view partition) {
   const auto count = [&](std::string_view key, std::uint32_t otherwise) {
     return parse_count(value_of(*line, key), 1, most_ranks).value_or(otherwise);
   };
-  node.threads_per_core = count("threadspercore", 1);
-  const auto sockets = count("sockets", count("socketsperboard", 1) * count("boards", 1));
-  const auto cores = sockets * count("corespersocket", 1);
-  const auto cpus = count("cpus", cores * node.threads_per_core);
-  if (cpus == cores) node.threads_per_core = 1;
-  node.cores = cpus / node.threads_per_core;
-  node.memory = minus(parse_size(value_of(*line, "realmemory")).value_or(0),
-                      parse_size(value_of(*line, "memspeclimit")).value_or(0));
-  node.tmp_disk = conf.tmp_disk(node.name);
-  return node;
+  const auto size = [&](std::string_view key) {
+    return parse_size(value_of(*line, key)).value_or(0);
+  };
+  return cluster_node({node.name,
+                       count("sockets", count("socketsperboard", 1) * count("boards", 1)),
+                       count("corespersocket", 1), count("threadspercore", 1), count("cpus", 0), 0,
+                       size("realmemory"), size("memspeclimit"), size("tmpdisk")});
 }
 
 }  // namespace shmcheck

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/booking.hpp"
+#include "model/site_policy.hpp"
 #include "node/slurm_conf.hpp"
 
 namespace shmcheck {

@@ -14,18 +14,9 @@
 namespace shmcheck {
 namespace {
 
+constexpr std::string_view cure = "check the machine's process and file limits";
 constexpr char answered = '+';
 constexpr char failed = '-';
-
-void die_after(std::chrono::milliseconds patience) {
-  sigset_t alarm{};
-  sigemptyset(&alarm);
-  sigaddset(&alarm, SIGALRM);
-  sigprocmask(SIG_UNBLOCK, &alarm, nullptr);
-  static_cast<void>(std::signal(SIGALRM, SIG_DFL));
-  const itimerval timer{{}, {patience.count() / 1000, patience.count() % 1000 * 1000}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
-}
 
 [[noreturn]] void answer(const std::function<std::string()>& call, const Fd& pipe) {
   // The mark comes last, so that an answer cut short is no answer.
@@ -39,15 +30,32 @@ void die_after(std::chrono::milliseconds patience) {
 
 }  // namespace
 
-std::string bounded_call(const std::function<std::string()>& call,
-                         std::chrono::milliseconds patience) {
-  constexpr std::string_view cure = "check the node's process and file limits";
+void die_after(std::chrono::milliseconds patience) {
+  sigset_t alarm{};
+  sigemptyset(&alarm);
+  sigaddset(&alarm, SIGALRM);
+  sigprocmask(SIG_UNBLOCK, &alarm, nullptr);
+  static_cast<void>(std::signal(SIGALRM, SIG_DFL));
+  const itimerval timer{{}, {patience.count() / 1000, patience.count() % 1000 * 1000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+std::pair<Fd, Fd> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("make", "a pipe", cure);
-  const Fd reader(ends[0]);
-  Fd writer(ends[1]);
+  return {Fd(ends[0]), Fd(ends[1])};
+}
+
+pid_t fork_or_throw() {
   const pid_t child = fork();
   if (child < 0) throw_errno("start", "a helper process", cure);
+  return child;
+}
+
+std::string bounded_call(const std::function<std::string()>& call,
+                         std::chrono::milliseconds patience) {
+  auto [reader, writer] = make_pipe();
+  const pid_t child = fork_or_throw();
   if (child == 0) {
     die_after(patience);
     answer(call, writer);

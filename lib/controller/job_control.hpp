@@ -1,10 +1,13 @@
-// What the plugin asks slurmctld to do with a job that a node rejects. Failures throw Fault.
+// What the plugin asks slurmctld to do with a job. Failures throw Fault.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
+#include "controller/trial.hpp"
 #include "model/move.hpp"
 
 namespace shmcheck {
@@ -13,18 +16,24 @@ namespace slurm_api {
 class LoadedJob;
 }
 
+struct Requeue {
+  Exclusions exclusions;
+  std::optional<JobNote> note;  ///< none: the comment is left alone
+  std::string dependency{};
+  std::chrono::seconds delay{};  ///< where there is no dependency, or it is refused
+};
+
 class BatchJob {
  public:
   explicit BatchJob(std::uint32_t number);
 
   std::vector<QueuedJob> components() const;
 
-  /// Asks the scheduler, which also knows the job's features, GRES and reservation.
-  bool could_run_without(const Exclusions& exclusions) const;
+  /// The worst of its components'.
+  Prospect prospect_without(const Exclusions& exclusions) const;
 
-  /// Requeues the job to start within seconds, away from the excluded nodes. If the exclusion is
-  /// refused, the job is cancelled, as it would only come back.
-  void move(const Exclusions& exclusions) const;
+  /// Returns what the controller refused of the changes. The job is requeued all the same.
+  std::vector<std::string> requeue(const Requeue& how) const;
 
  private:
   std::uint32_t number_;
@@ -33,5 +42,16 @@ class BatchJob {
 
 /// Ends a step on all its nodes, where its other ranks would wait for ever.
 void kill_step(std::uint32_t job, std::uint32_t step, bool heterogeneous);
+
+// Each of these gives up after a second.
+
+/// To the terminal of srun or salloc, or to the output of a batch script.
+void notify_job(std::uint32_t job, std::string text);
+
+/// Changes the job's note, unless another tool owns the comment.
+void update_note(std::uint32_t job, const std::function<void(JobNote&)>& change);
+
+/// The host list that a requeued job avoids, and its note.
+std::pair<std::string, JobNote> load_restart(std::uint32_t job);
 
 }  // namespace shmcheck

@@ -1,95 +1,146 @@
 #include "controller/queries.hpp"
 
-#include <algorithm>
+#include <map>
+#include <set>
 
 #include "controller/bounded_call.hpp"
 #include "controller/slurm_api.hpp"
 #include "model/hostlist.hpp"
 #include "model/text.hpp"
+#include "node/clock.hpp"
+#include "node/slurm_conf.hpp"
 
 namespace shmcheck {
 namespace {
 
 using slurm_api::text;
 
-/// A line for each node: "NAME CORES THREADS MEMORY TMPDISK PARTITIONS".
-std::string list_nodes() {
-  node_info_msg_t* message = nullptr;  // freed with the helper process
-  if (slurm_load_node(0, &message, SHOW_ALL) != SLURM_SUCCESS)
-    slurm_api::throw_refusal("list nodes");
+// Each answer crosses from the helper process as lines of words. What it loads goes with it.
+
+std::string list_cluster() {
+  void* federation = nullptr;
+  node_info_msg_t* nodes = nullptr;
   partition_info_msg_t* partitions = nullptr;
-  if (slurm_load_partitions(0, &partitions, SHOW_ALL) != SLURM_SUCCESS) {
-    slurm_api::throw_refusal("list partitions");
+  if (slurm_load_federation(&federation) != SLURM_SUCCESS ||
+      slurm_load_node(0, &nodes, SHOW_ALL | SHOW_LOCAL | SHOW_FUTURE) != SLURM_SUCCESS ||
+      slurm_load_partitions(0, &partitions, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS) {
+    slurm_api::throw_refusal("list its nodes");
   }
-  slurm_populate_node_partitions(message, partitions);
-  std::string listing;
-  for (const auto& node : std::span(message->node_array, message->record_count)) {
-    if (node.name == nullptr) continue;
-    listing += fmt::format("{} {} {} {} {} {},\n", node.name, node.sockets * node.cores,
-                           node.threads, node.real_memory, node.tmp_disk, text(node.partitions));
+  slurm_populate_node_partitions(nodes, partitions);
+  std::string listing = federation != nullptr ? "federated\n" : "";
+  for (const auto& node : std::span(nodes->node_array, nodes->record_count)) {
+    listing +=
+        node.name == nullptr
+            ? "hidden\n"
+            : fmt::format("node {} {} {} {} {} {} {} {} {} {},\n", node.name, node.sockets,
+                          node.cores, node.threads, node.cpus, node.cpus_efctv, node.real_memory,
+                          node.mem_spec_limit, node.tmp_disk, text(node.partitions));
+  }
+  for (const auto& partition : std::span(partitions->partition_array, partitions->record_count)) {
+    listing += fmt::format("partition {} {} {}\n", text(partition.name),
+                           (partition.flags & PART_FLAG_DEFAULT) != 0, text(partition.nodes));
   }
   return listing;
 }
 
-bool holds_node(std::uint32_t job, const std::string& node) {
-  const slurm_api::LoadedJob loaded(job);
-  return std::ranges::any_of(loaded.records(), [&](const slurm_job_info_t& record) {
-    if (slurm_api::number_of(record) != job) return false;
-    const auto state = record.job_state & JOB_STATE_BASE;
-    const bool active = state == JOB_RUNNING || state == JOB_SUSPENDED;
-    return (record.job_state & JOB_COMPLETING) != 0 ||
-           (active && (node.empty() || host_index(text(record.nodes), node)));
-  });
+ClusterNode read_node(const std::vector<std::string_view>& fields) {
+  const auto number = [&](std::size_t index) { return to_number(fields.at(index)).value_or(0); };
+  const auto count = [&](std::size_t index) { return static_cast<std::uint32_t>(number(index)); };
+  const auto partitions = split(fields.at(10), ",");
+  return cluster_node({std::string(fields[1]),
+                       count(2),
+                       count(3),
+                       count(4),
+                       count(5),
+                       count(6),
+                       number(7) * MiB,
+                       number(8) * MiB,
+                       number(9) * MiB,
+                       {partitions.begin(), partitions.end()}});
+}
+
+/// A partition's list still names the nodes that the controller hides. Returns how many it found.
+std::size_t add_hidden_nodes(NodeList& list,
+                             const std::map<std::string_view, std::string_view>& members) {
+  std::set<std::string> shown;
+  for (const auto& node : list.nodes) shown.insert(node.name);
+  std::map<std::string, std::vector<std::string>> hidden;
+  for (const auto& [partition, hosts] : members) {
+    for (auto& name : expand_hosts(hosts).value_or(std::vector<std::string>{})) {
+      if (!shown.contains(name)) hidden[std::move(name)].emplace_back(partition);
+    }
+  }
+  const SlurmConf conf = hidden.empty() ? SlurmConf() : SlurmConf::find().value_or(SlurmConf());
+  for (auto& [name, partitions] : hidden) {
+    const auto line = conf.node(name).value_or(SlurmConf::Settings{});
+    const auto size = [&](std::string_view key) {
+      return parse_size(value_of(line, key)).value_or(0);
+    };
+    list.nodes.push_back(cluster_node({.name = name,
+                                       .real_memory = size("realmemory"),
+                                       .tmp_disk = size("tmpdisk"),
+                                       .partitions = std::move(partitions)}));
+  }
+  return hidden.size();
+}
+
+std::string list_active(const slurm_api::LoadedJob& loaded) {
+  std::string listing;
+  for (const auto& job : loaded.records()) {
+    const auto state = job.job_state & JOB_STATE_BASE;
+    const bool is_completing = (job.job_state & JOB_COMPLETING) != 0;
+    if (!is_completing && state != JOB_RUNNING && state != JOB_SUSPENDED) continue;
+    listing += fmt::format("{} {} {} {} {},\n", slurm_api::number_of(job), job.user_id,
+                           job.start_time, is_completing, text(job.nodes));
+  }
+  return listing;
 }
 
 }  // namespace
 
-std::vector<ClusterNode> load_cluster(std::chrono::milliseconds patience) {
-  std::vector<ClusterNode> nodes;
-  const auto listing = bounded_call(list_nodes, patience);
+Cluster load_cluster(std::chrono::milliseconds patience) {
+  Cluster cluster;
+  std::size_t hidden = 0;
+  std::map<std::string_view, std::string_view> members;
+  const auto listing = bounded_call(list_cluster, patience);
   for (const auto line : lines(listing)) {
     const auto fields = words(line);
-    const auto number = [&](std::size_t index) { return to_number(fields.at(index)).value_or(0); };
-    const auto partitions = split(fields.at(5), ",");
-    nodes.push_back({std::string(fields[0]),
-                     static_cast<std::uint32_t>(number(1)),
-                     static_cast<std::uint32_t>(number(2)),
-                     number(3) * MiB,
-                     number(4) * MiB,
-                     {partitions.begin(), partitions.end()}});
+    if (fields.at(0) == "node") cluster.list.nodes.push_back(read_node(fields));
+    if (fields[0] == "hidden") ++hidden;
+    if (fields[0] == "federated") cluster.is_federated = true;
+    if (fields[0] != "partition") continue;
+    if (fields.at(2) == "true") cluster.list.default_partition = fields[1];
+    if (fields.size() > 3) members[fields[1]] = fields[3];
   }
-  return nodes;
+  cluster.list.is_complete = hidden == 0 || add_hidden_nodes(cluster.list, members) >= hidden;
+  return cluster;
 }
 
-std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs, const std::string& node,
-                                   std::chrono::milliseconds patience) {
-  const auto marks = bounded_call(
+std::vector<ActiveJob> load_active_jobs(const std::vector<std::uint32_t>& jobs,
+                                        const std::vector<std::uint32_t>& users,
+                                        std::chrono::milliseconds patience) {
+  const auto listing = bounded_call(
       [&] {
         slurm_init(nullptr);  // newer epilogs load no authentication plugin by themselves
         std::string found;
-        for (const auto job : jobs) found += holds_node(job, node) ? 'h' : 'e';
+        for (const auto job : jobs) found += list_active(slurm_api::LoadedJob(job));
+        for (const auto user : users) found += list_active(slurm_api::LoadedJob::of_user(user));
         return found;
       },
       patience);
-  std::set<std::uint32_t> ended;
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (marks.at(i) == 'e') ended.insert(jobs[i]);
+  std::vector<ActiveJob> active;
+  for (const auto line : lines(listing)) {
+    const auto fields = words(line);
+    const auto number = [&](std::size_t index) {
+      return parse_count(fields.at(index), 0, UINT32_MAX).value_or(0);
+    };
+    const auto nodes = fields.at(4);
+    active.push_back({{number(0), number(1)},
+                      std::string(nodes.substr(0, nodes.size() - 1)),
+                      time_of(number(2), 0),
+                      fields[3] == "true"});
   }
-  return ended;
-}
-
-std::string avoided_nodes(std::uint32_t job, std::chrono::milliseconds patience) {
-  return bounded_call(
-      [&] {
-        const slurm_api::LoadedJob loaded(job);
-        for (const auto& record : loaded.records()) {
-          if (slurm_api::number_of(record) == job && record.restart_cnt > 0) {
-            return std::string(text(record.exc_nodes));
-          }
-        }
-        return std::string();
-      },
-      patience);
+  return active;
 }
 
 }  // namespace shmcheck

@@ -3,21 +3,24 @@
 
 #include <chrono>
 #include <cstdint>
-#include <set>
-#include <string>
 #include <vector>
 
-#include "model/cluster_node.hpp"
+#include "model/job_end.hpp"
+#include "model/placement.hpp"
 
 namespace shmcheck {
 
-std::vector<ClusterNode> load_cluster(std::chrono::milliseconds patience);
+struct Cluster {
+  NodeList list;
+  bool is_federated = false;
+};
 
-/// Those of `jobs` that no longer hold `node`, or any node if that is empty.
-std::set<std::uint32_t> ended_jobs(const std::vector<std::uint32_t>& jobs, const std::string& node,
-                                   std::chrono::milliseconds patience);
+/// Nodes that the controller hides, as 22.05 does powered-down cloud nodes, come from slurm.conf.
+Cluster load_cluster(std::chrono::milliseconds patience);
 
-/// The host list that a requeued job avoids; empty if it has none or was never requeued.
-std::string avoided_nodes(std::uint32_t job, std::chrono::milliseconds patience);
+/// Those of `jobs`, and of the jobs of `users`, that hold any node.
+std::vector<ActiveJob> load_active_jobs(const std::vector<std::uint32_t>& jobs,
+                                        const std::vector<std::uint32_t>& users,
+                                        std::chrono::milliseconds patience);
 
 }  // namespace shmcheck

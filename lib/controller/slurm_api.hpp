@@ -23,6 +23,22 @@ inline std::uint32_t job_argument(std::uint32_t job) { return job; }
 inline std::uint32_t number_of(const slurm_job_info_t& job) { return job.job_id; }
 #endif
 
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
+constexpr unsigned by_memory = SELECT_MEMORY;
+constexpr unsigned by_socket = SELECT_SOCKET;
+constexpr unsigned one_task_a_core = SELECT_ONE_TASK_PER_CORE;
+#else
+constexpr unsigned by_memory = CR_MEMORY;
+constexpr unsigned by_socket = CR_SOCKET;
+constexpr unsigned one_task_a_core = CR_ONE_TASK_PER_CORE;
+#endif
+
+#ifdef PROLOG_FLAG_RUN_IN_JOB
+constexpr unsigned run_in_job = PROLOG_FLAG_RUN_IN_JOB;
+#else
+constexpr unsigned run_in_job = 0;
+#endif
+
 inline int kill_step(std::uint32_t job, std::uint32_t step, std::uint16_t signal) {
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
   slurm_step_id_t id{.sluid = 0, .job_id = job, .step_het_comp = NO_VAL, .step_id = step};
@@ -52,12 +68,22 @@ class LoadedJob {
     message_.reset(message);
   }
 
+  static LoadedJob of_user(std::uint32_t uid) {
+    job_info_msg_t* message = nullptr;
+    if (slurm_load_job_user(&message, uid, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS) {
+      throw_refusal("list a user's jobs");
+    }
+    return LoadedJob(message);
+  }
+
   std::span<const slurm_job_info_t> records() const {
     if (!message_) return {};
     return {message_->job_array, message_->record_count};
   }
 
  private:
+  explicit LoadedJob(job_info_msg_t* message) : message_(message) {}
+
   // The function's address would be bound at load time, and `shmcheck doctor` has no libslurm.
   struct Free {
     void operator()(job_info_msg_t* message) const { slurm_free_job_info_msg(message); }

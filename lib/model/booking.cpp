@@ -25,20 +25,20 @@ Bytes fullest_node(const Booking& booking, Bytes capacity, Bytes on_one_core, bo
 }  // namespace
 
 Grant book(const Booking& booking, const Scheduling& scheduling, const ClusterNode& node) {
-  const bool shape_is_known = node.cores > 0;
+  const bool shape_is_known = node.cores.has_value();
   const bool whole_node = booking.exclusive || scheduling.whole_nodes;
   const std::uint32_t threads = booking.threads_per_core > 0
                                     ? std::min(booking.threads_per_core, node.threads_per_core)
                                     : node.threads_per_core;
   const Bytes capacity =
-      shape_is_known ? ranks_from_cpus(node.cores, threads, booking.cpus_per_task) : 0;
+      shape_is_known ? ranks_from_cpus(*node.cores, threads, booking.cpus_per_task) : 0;
   const Bytes asked_ranks = fullest_node(
       booking, capacity, ranks_from_cpus(1, threads, booking.cpus_per_task), whole_node);
 
   // Slurm books whole cores.
   Bytes cores = divide_up(times(std::max<Bytes>(asked_ranks, 1), booking.cpus_per_task), threads);
-  Grant grant{.has_cpus = !shape_is_known || cores <= node.cores};
-  if (whole_node) cores = std::max<Bytes>(cores, node.cores);
+  Grant grant{.has_cpus = !shape_is_known || cores <= *node.cores};
+  if (whole_node) cores = std::max<Bytes>(cores, node.cores.value_or(0));
   grant.usable_cpus = cores * threads;
   // Without a task count, mpirun starts as many ranks as the CPUs allow.
   const Bytes ranks = asked_ranks > 0 ? asked_ranks : grant.usable_cpus / booking.cpus_per_task;
@@ -51,8 +51,8 @@ Grant book(const Booking& booking, const Scheduling& scheduling, const ClusterNo
       by_default ? scheduling.default_memory_per_cpu : booking.memory_per_cpu.value_or(0);
   Bytes memory = by_default ? scheduling.default_memory : booking.memory.value_or(0);
   if (grant.memory_per_cpu > 0) memory = times(grant.memory_per_cpu, grant.usable_cpus);
-  if (memory == 0) memory = node.memory;
-  grant.has_memory = node.memory == 0 || memory <= node.memory;
+  if (memory == 0) memory = node.memory.value_or(0);
+  grant.has_memory = !node.memory || memory <= node.memory;
   grant.memory = scheduling.grants_memory ? std::min(memory, largest_size) : 0;
   return grant;
 }

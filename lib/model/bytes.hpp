@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,11 @@ constexpr Bytes times(Bytes a, Bytes b) { return b != 0 && a > unlimited / b ? u
 constexpr Bytes minus(Bytes a, Bytes b) { return a - std::min(a, b); }
 constexpr Bytes divide_up(Bytes a, Bytes b) { return (a + b - 1) / b; }
 constexpr Bytes round_up(Bytes a, Bytes step) { return divide_up(a, step) * step; }
+
+/// Slurm writes 0 for a size that is not set.
+constexpr std::optional<Bytes> unless_zero(Bytes size) {
+  return size > 0 ? std::optional(size) : std::nullopt;
+}
 
 /// Reads a size as `--mem` does (a bare number is MiB, units are binary), and with B, GiB or 1.5G.
 Result<Bytes> parse_size(std::string_view text);

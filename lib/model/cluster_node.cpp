@@ -2,14 +2,22 @@
 
 namespace shmcheck {
 
-Node idle_node(const ClusterNode& node, Bytes shm_size) {
-  const Bytes memory = node.memory > 0 ? node.memory : unlimited;
-  const Bytes disk = node.tmp_disk > 0 ? node.tmp_disk : unlimited;
-  return {.total_memory = memory,
-          .free_memory = memory,
-          .shm = {FileSystemKind::memory, shm_size, shm_size},
-          .tmp = {FileSystemKind::disk, unlimited, unlimited},
-          .tmp_disk = disk};
+ClusterNode cluster_node(NodeSpec spec) {
+  ClusterNode node{.name = std::move(spec.name),
+                   .threads_per_core = std::clamp(spec.threads_per_core, 1U, 1024U),
+                   .memory = unless_zero(minus(spec.real_memory, spec.system_memory)),
+                   .tmp_disk = unless_zero(spec.tmp_disk),
+                   .partitions = std::move(spec.partitions)};
+  const Bytes cores = times(spec.sockets, spec.cores_per_socket);
+  // CPUs counts cores where a site schedules those alone.
+  if (spec.cpus == cores && cores > 0) node.threads_per_core = 1;
+  const Bytes total = spec.cpus > 0 ? spec.cpus : times(cores, node.threads_per_core);
+  const Bytes cpus = spec.effective_cpus > 0 ? spec.effective_cpus : total;
+  if (cpus >= node.threads_per_core) {
+    node.cores =
+        static_cast<std::uint32_t>(std::min<Bytes>(cpus / node.threads_per_core, UINT16_MAX));
+  }
+  return node;
 }
 
 }  // namespace shmcheck

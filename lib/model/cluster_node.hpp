@@ -1,27 +1,39 @@
-// Judging a node from what the controller knows of it.
+// A node as the controller, or slurm.conf, knows it.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "model/plan.hpp"
+#include "model/bytes.hpp"
 
 namespace shmcheck {
 
-struct ClusterNode {
+/// A node's figures as Slurm writes them, where 0 is "not set".
+struct NodeSpec {
   std::string name;
-  std::uint32_t cores = 0;  ///< 0 where unknown
-  std::uint32_t threads_per_core = 1;
-  Bytes memory = 0;    ///< RealMemory; 0 where unknown
-  Bytes tmp_disk = 0;  ///< 0 where it is not set
+  std::uint32_t sockets = 0;  ///< on all boards together
+  std::uint32_t cores_per_socket = 0;
+  std::uint32_t threads_per_core = 0;
+  std::uint32_t cpus = 0;
+  std::uint32_t effective_cpus = 0;  ///< less those set aside for the system
+  Bytes real_memory = 0;
+  Bytes system_memory = 0;  ///< MemSpecLimit
+  Bytes tmp_disk = 0;
   std::vector<std::string> partitions{};
-
-  std::uint32_t cpus() const { return cores * threads_per_core; }
 };
 
-/// The node when idle, with a /dev/shm of `shm_size`. An unset TmpDisk is given the benefit of
-/// the doubt.
-Node idle_node(const ClusterNode& node, Bytes shm_size);
+struct ClusterNode {
+  std::string name;
+  std::optional<std::uint32_t> cores{};  ///< that jobs can get
+  std::uint32_t threads_per_core = 1;    ///< the CPUs that Slurm counts on each
+  std::optional<Bytes> memory{};         ///< that jobs can get
+  std::optional<Bytes> tmp_disk{};
+  std::vector<std::string> partitions{};
+};
+
+/// The one reading of Slurm's figures, wherever they come from.
+ClusterNode cluster_node(NodeSpec spec);
 
 }  // namespace shmcheck

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace shmcheck {
 
@@ -14,6 +15,9 @@ class Environment {
 
   /// Empty when unset.
   std::string_view operator[](std::string_view name) const { return find(name).value_or(""); }
+
+  /// The names of the variables that end in `suffix`.
+  std::vector<std::string_view> names_ending(std::string_view suffix) const;
 
  private:
   const char* const* entries_;

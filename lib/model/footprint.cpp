@@ -5,12 +5,6 @@ namespace {
 
 constexpr Bytes resident_transport_per_rank = MiB;  // the segments are sparse
 
-Bytes transport_per_rank(Library library) {
-  constexpr Bytes ucx_segment = 4 * MiB;
-  if (library == Library::openmpi_3_4) return 4 * MiB;
-  return library == Library::openmpi_5 ? 16 * MiB : 16 * MiB + ucx_segment;
-}
-
 /// The lock state (104 B, and 20 B a rank) and a post bit for each pair of ranks.
 Bytes bookkeeping(Bytes ranks) {
   constexpr Bytes cache_line = 64;
@@ -28,7 +22,7 @@ WindowFile window_file(const Windows& windows, Library library, Bytes page) {
   }
   if (ranks == 1) return {};  // a lone rank's window is plain heap memory
   return {windows.noncontiguous ? times(round_up(divide_up(asked, ranks), page), ranks) : asked,
-          library == Library::openmpi_5 ? round_up(bookkeeping(ranks), page) : old_overhead};
+          traits_of(library).pads_bookkeeping ? round_up(bookkeeping(ranks), page) : old_overhead};
 }
 
 }  // namespace
@@ -37,7 +31,7 @@ Bytes Footprint::window_space() const { return with_margin(windows); }
 
 Footprint footprint(const Windows& windows, Library library, Bytes page_size) {
   Footprint result{.file = window_file(windows, library, page_size),
-                   .transport = windows.ranks * transport_per_rank(library),
+                   .transport = windows.ranks * traits_of(library).transport_per_rank,
                    .resident_transport = windows.ranks * resident_transport_per_rank};
   result.windows = times(result.file.size(), windows.count);
   if (library == Library::any) {

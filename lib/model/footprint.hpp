@@ -4,14 +4,9 @@
 #include <cstdint>
 
 #include "model/bytes.hpp"
+#include "model/mpis.hpp"
 
 namespace shmcheck {
-
-enum class Library {
-  any,  ///< an upper bound over every supported MPI, rank split and contiguity
-  openmpi_3_4,
-  openmpi_5,
-};
 
 struct Windows {
   Bytes total = 0;  ///< over all ranks and windows, split evenly
@@ -35,6 +30,8 @@ struct Footprint {
 
   /// Free space that a file system needs for the windows alone.
   Bytes window_space() const;
+  /// A disk store also takes mpirun's session directory.
+  Bytes disk_space() const { return window_space() + session_bytes; }
   Bytes space() const { return window_space() + transport; }
   Bytes memory() const { return windows + resident_transport; }
 };

@@ -83,6 +83,24 @@ Result<JobOption> parse_job_option(std::string_view text) {
   return option;
 }
 
+std::string option_text(const JobOption& option) {
+  std::vector<std::string> items;
+  if (option.size) {
+    items.push_back((option.size_is_per_rank ? "per-rank=" : "") + format_flag_size(*option.size));
+  }
+  if (option.windows > 1) items.push_back(fmt::format("windows={}", option.windows));
+  if (option.store != StoreChoice::automatic) {
+    items.emplace_back(option.store == StoreChoice::disk ? "store=disk" : "store=memory");
+  }
+  if (option.check && items.empty()) items.emplace_back("store=auto");
+  if (option.private_shm) items.emplace_back(option.huge ? "huge" : "private");
+  if (option.sync_every) items.push_back(fmt::format("sync={}", *option.sync_every));
+  if (option.offload) items.emplace_back("offload");
+  if (option.verbose) items.emplace_back("verbose");
+  if (option.off) items.emplace_back("off");
+  return join(items, ",");
+}
+
 std::optional<Bytes> declared_bytes(const JobOption& option, std::uint32_t ranks) {
   if (!option.size) return std::nullopt;
   return times(*option.size, option.size_is_per_rank ? ranks : 1);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/bytes.hpp"
@@ -19,7 +20,7 @@ struct JobOption {
   StoreChoice store = StoreChoice::automatic;
   bool private_shm = false;
   bool huge = false;
-  std::uint32_t sync_every = 0;  ///< 0: no added barriers
+  std::optional<std::uint32_t> sync_every;
   bool offload = false;
   bool verbose = false;
   bool off = false;
@@ -28,6 +29,9 @@ struct JobOption {
 };
 
 Result<JobOption> parse_job_option(std::string_view text);
+
+/// The shortest text that reads as `option`, with its size rounded up to whole MiB.
+std::string option_text(const JobOption& option);
 
 /// The declared total for a node with `ranks` ranks.
 std::optional<Bytes> declared_bytes(const JobOption& option, std::uint32_t ranks);

@@ -48,8 +48,8 @@ std::vector<std::vector<Placement>> read_placements(const Environment& environme
     const Bytes per_cpu = parse_size(variable("SLURM_MEM_PER_CPU")).value_or(0);
     auto& placements = components.emplace_back();
     for (std::size_t i = 0; i < std::min(ranks.size(), cpus.size()); ++i) {
-      placements.push_back({hosts[i], std::max(ranks[i], 1U), cpus[i],
-                            std::clamp(times(per_cpu, cpus[i]), per_node, largest_size)});
+      const Bytes memory = std::clamp(times(per_cpu, cpus[i]), per_node, largest_size);
+      placements.push_back({hosts[i], std::max(ranks[i], 1U), cpus[i], unless_zero(memory)});
     }
   }
   return components;
@@ -67,7 +67,7 @@ std::string job_layout(const Environment& environment) {
   return layout;
 }
 
-std::optional<std::uint32_t> ranks_in_layout(std::string_view layout, std::string_view node) {
+std::optional<Share> share_in_layout(std::string_view layout, std::string_view node) {
   constexpr std::size_t most_pieces = 129;
   const auto pieces = split(layout, ";");
   if (pieces.size() > most_pieces) return std::nullopt;
@@ -77,7 +77,7 @@ std::optional<std::uint32_t> ranks_in_layout(std::string_view layout, std::strin
     const auto index = host_index(list, node);
     if (!index) continue;
     const auto counts = expand_counts(*counts_text, *index + 1);
-    if (*index < counts.size() && counts.back() > 0) return counts.back();
+    if (*index < counts.size() && counts.back() > 0) return Share{*index, counts.back()};
   }
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ struct Placement {
   std::string node;
   std::uint32_t ranks = 1;
   std::uint32_t cpus = 0;
-  Bytes memory = 0;  ///< as requested; 0 where the environment does not say
+  std::optional<Bytes> memory;  ///< as requested, where the environment says
 };
 
 /// One list for each component of the job, read from a batch script's or salloc's variables.
@@ -32,7 +32,11 @@ constexpr const char* layout_variable = "SLURM_SHMCHECK_LAYOUT";
 /// The job's layout as one string: "JOB;HOSTS=COUNTS;...". Prefers one saved for the same job.
 std::string job_layout(const Environment& environment);
 
-std::optional<std::uint32_t> ranks_in_layout(std::string_view layout, std::string_view node);
+struct Share {
+  std::size_t node_index = 0;  ///< among the nodes of its component
+  std::uint32_t ranks = 1;
+};
+std::optional<Share> share_in_layout(std::string_view layout, std::string_view node);
 
 /// Usable CPUs over CPUs per task. Pass one thread a core under --hint=nomultithread.
 std::uint32_t ranks_from_cpus(std::uint32_t cores, std::uint32_t threads_per_core,

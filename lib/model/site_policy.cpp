@@ -2,43 +2,68 @@
 
 #include <algorithm>
 
-#include "model/text.hpp"
-
 namespace shmcheck {
 namespace {
 
-Result<bool> parse_either(std::string_view text, std::string_view yes, std::string_view no) {
-  if (same_word(text, yes)) return true;
-  if (same_word(text, no)) return false;
-  return refuse("write {} or {}", yes, no);
-}
-
 Result<void> read_argument(SitePolicy& policy, std::string_view argument) {
-  const auto [typed_key, given] = key_value(argument);
-  const auto key = lower(typed_key);
-  auto value = given.value_or("");
-  if (key == "grow") return assign(policy.grow, parse_either(value, "yes", "no"));
-  if (key == "private") return assign(policy.private_shm, parse_either(value, "yes", "no"));
-  if (key == "dry-run") return assign(policy.dry_run, parse_either(value, "yes", "no"));
-  if (key == "enforce") return assign(policy.enforce_all, parse_either(value, "all", "requested"));
-  if (key == "max-requeues") return assign(policy.max_requeues, parse_count(value, 0, 100));
-  if (key == "share") {
-    if (value.ends_with('%')) value.remove_suffix(1);
-    return assign(policy.share_percent, parse_count(value, 1, 100));
+  const auto [name, value] = key_value(argument);
+  std::vector<std::string> names;
+  for (const auto& key : site_keys) {
+    if (same_word(key.name, name)) return key.read(policy, value.value_or(""));
+    names.emplace_back(key.name);
   }
-  if (key == "partitions") {
-    const auto names = split(value, ",");
-    if (names.empty()) return refuse("name at least one partition");
-    policy.partitions.assign(names.begin(), names.end());
-    if (same_word(value, "all")) policy.partitions.clear();
-    return {};
-  }
-  return refuse(
-      "write KEY=VALUE without spaces, where KEY is grow, private, enforce, share, partitions, "
-      "dry-run or max-requeues");
+  return refuse("write KEY=VALUE without spaces, where KEY is one of {}", join(names, ", "));
 }
 
 }  // namespace
+
+namespace site_value {
+
+Result<std::size_t> choice(std::string_view text, std::initializer_list<std::string_view> words) {
+  const auto* found = std::ranges::find_if(words, [&](auto word) { return same_word(word, text); });
+  if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+  return refuse("write {}", join({words.begin(), words.end()}, " or "));
+}
+
+Result<bool> yes_or_no(std::string_view text) {
+  return choice(text, {"yes", "no"}).map([](std::size_t place) { return place == 0; });
+}
+
+Result<std::uint32_t> percent(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  return parse_count(text, 1, 100);
+}
+
+Result<Portion> portion(std::string_view text) {
+  if (text.ends_with('%')) {
+    return percent(text).map([](std::uint32_t amount) { return Portion{amount, true}; });
+  }
+  return parse_size(text).and_then([](Bytes size) -> Result<Portion> {
+    if (size < MiB) return refuse("write at least 1M, or grow=no in its place");
+    return Portion{size, false};
+  });
+}
+
+Result<std::string> path_pattern(std::string_view text) {
+  const auto sample = expand_scratch(text, "1", "user");
+  const auto parts = split(sample, "/");
+  if (!text.starts_with('/') || std::ranges::find(parts, "..") != parts.end()) {
+    return refuse("write a path that starts with / and holds no ..");
+  }
+  if (sample.find('%') != std::string::npos) {
+    return refuse("only %j, the job id, and %u, the user's name, may stand in it");
+  }
+  return std::string(text);
+}
+
+Result<std::vector<std::string>> names_or_all(std::string_view text) {
+  const auto names = split(text, ",");
+  if (names.empty()) return refuse("name at least one partition");
+  if (same_word(text, "all")) return std::vector<std::string>{};
+  return std::vector<std::string>(names.begin(), names.end());
+}
+
+}  // namespace site_value
 
 bool SitePolicy::covers(std::string_view partition) const {
   return partitions.empty() || std::ranges::find(partitions, partition) != partitions.end();
@@ -56,6 +81,17 @@ Result<SitePolicy> parse_site_policy(const std::vector<std::string_view>& argume
     return refuse("bad site keys: private=yes needs a mount, which grow=no forbids; drop one");
   }
   return policy;
+}
+
+std::string expand_scratch(std::string_view pattern, std::string_view job, std::string_view user) {
+  std::string path;
+  while (!pattern.empty()) {
+    const bool is_job = pattern.starts_with("%j");
+    const bool is_field = is_job || pattern.starts_with("%u");
+    path += is_field ? (is_job ? job : user) : pattern.substr(0, 1);
+    pattern.remove_prefix(is_field ? 2 : 1);
+  }
+  return path;
 }
 
 }  // namespace shmcheck

@@ -77,12 +77,17 @@ Result<std::uint32_t> parse_count(std::string_view text, std::uint32_t least, st
   return static_cast<std::uint32_t>(*number);
 }
 
-std::string quoted_text(std::string_view text) {
-  constexpr std::size_t longest = 80;
-  std::string shown(text.substr(0, longest));
+std::string printable(std::string_view text) {
+  std::string shown(text);
   std::ranges::replace_if(
       shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+  return shown;
+}
+
+std::string quoted_text(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  return fmt::format("'{}{}'", printable(text.substr(0, longest)),
+                     text.size() > longest ? "..." : "");
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {

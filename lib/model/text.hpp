@@ -14,6 +14,9 @@ namespace shmcheck {
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 bool same_word(std::string_view a, std::string_view b);
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 /// The trimmed, non-empty pieces between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
@@ -30,6 +33,9 @@ KeyValue key_value(std::string_view item, char separator = '=');
 
 std::optional<std::uint64_t> to_number(std::string_view digits, int base = 10);
 Result<std::uint32_t> parse_count(std::string_view text, std::uint32_t least, std::uint32_t most);
+
+/// With a question mark for each character that a log or a terminal could take for a command.
+std::string printable(std::string_view text);
 
 /// A user's text made safe for a log or a terminal: in quotes, short, printable.
 std::string quoted_text(std::string_view text);

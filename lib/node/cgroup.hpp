@@ -1,34 +1,53 @@
-// The memory limits that Slurm put on a job and on its step.
+// A job's memory cgroup, v1 or v2, by plain reads.
 #pragma once
+
+#include <poll.h>
 
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "model/bytes.hpp"
+#include "model/usage.hpp"
+#include "node/files.hpp"
 
 namespace shmcheck {
 
 struct StepCgroup {
   bool unified = false;  ///< cgroup v2
   std::string job;
-  std::string step;
+  std::string step;  ///< the part that holds the tasks, and has the step's limit
+
+  /// Where one of the two lies in the file system.
+  std::string directory(const std::string& path) const;
 };
 
 /// Finds Slurm's job and step directories in the text of /proc/PID/cgroup.
 std::optional<StepCgroup> find_step_cgroup(std::string_view membership);
 std::optional<StepCgroup> own_step_cgroup();
 
-struct MemoryLimits {
-  Bytes job = unlimited;
-  Bytes step = unlimited;
+/// From the text of memory.stat.
+std::optional<Sample> parse_sample(std::string_view statistics);
+
+/// None where the directory is gone, or counts no memory.
+std::optional<Sample> read_sample(const std::string& directory);
+
+/// All processes in a directory and beneath it.
+std::vector<pid_t> cgroup_processes(const std::string& directory);
+
+/// Wakes a poll() when a step runs out of memory.
+class MemoryAlarm {
+ public:
+  explicit MemoryAlarm(const StepCgroup& cgroup);
+  pollfd watched() const;
+
+  /// Whether it has since the last call. On v2, a mere reclaim also wakes the poll.
+  bool has_rung();
+
+ private:
+  bool unified_;
+  Fd source_;
+  std::uint64_t kills_ = 0;
 };
-
-/// Whether the site's limits can lie below what Slurm grants. Where they cannot, the grant is the
-/// answer, and libcgroup would only double the cost of a launch.
-bool limits_may_undercut_grants();
-
-/// For the step that this process belongs to. A build without libcgroup finds no limits.
-MemoryLimits read_memory_limits();
 
 }  // namespace shmcheck

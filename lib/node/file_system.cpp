@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -33,14 +34,36 @@ FileSystemKind kind_of_magic(unsigned long magic) {
                                                             : FileSystemKind::disk;
 }
 
-FileSystem file_system_at(const std::string& path) {
+FileSystem file_system_of(const Fd& directory) {
   struct statfs status {};
-  if (statfs(path.c_str(), &status) != 0 || (status.f_flags & ST_RDONLY) != 0) return {};
-  const auto kind = kind_of_magic(static_cast<std::uint32_t>(status.f_type));
-  // ramfs, and a tmpfs with size=0, have no limit and report no blocks.
-  if (kind == FileSystemKind::memory && status.f_blocks == 0) return {kind, unlimited, unlimited};
+  struct stat place {};
+  if (fstatfs(directory.get(), &status) != 0 || fstat(directory.get(), &place) != 0) return {};
   const auto block = static_cast<Bytes>(status.f_bsize);
-  return {kind, times(status.f_blocks, block), times(status.f_bavail, block)};
+  FileSystem found{.kind = kind_of_magic(static_cast<std::uint32_t>(status.f_type)),
+                   .size = times(status.f_blocks, block),
+                   .free = times(status.f_bavail, block),
+                   .free_inodes = status.f_files > 0 ? status.f_ffree : unlimited,
+                   .writable = faccessat(directory.get(), ".", W_OK | X_OK, AT_EACCESS) == 0,
+                   .executable = (status.f_flags & ST_NOEXEC) == 0,
+                   .device = place.st_dev};
+  // ramfs, and a tmpfs with size=0, have no limit and report no blocks.
+  if (found.kind == FileSystemKind::memory && status.f_blocks == 0)
+    found.size = found.free = unlimited;
+  return found;
+}
+
+FileSystem file_system_at(const std::string& path) {
+  return file_system_of(Fd(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)));
+}
+
+bool lets_enter(const struct stat& directory, uid_t uid) {
+  return uid == 0 ||
+         (directory.st_mode & (directory.st_uid == uid ? S_IXUSR : S_IXGRP | S_IXOTH)) != 0;
+}
+
+bool lets_write(const struct stat& directory, uid_t uid) {
+  return uid == 0 ||
+         (directory.st_mode & (directory.st_uid == uid ? S_IWUSR : S_IWGRP | S_IWOTH)) != 0;
 }
 
 dev_t device_of(const std::string& path) {

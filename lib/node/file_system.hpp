@@ -4,14 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "model/plan.hpp"
+#include "model/node.hpp"
+#include "node/files.hpp"
 
 namespace shmcheck {
 
 constexpr const char* shm_path = "/dev/shm";
 
-/// A path that is absent or read-only is `missing`.
+/// A path that is absent is `missing`. Whether it is writable is judged for this process.
 FileSystem file_system_at(const std::string& path);
+FileSystem file_system_of(const Fd& directory);
+
+/// Whether a directory's mode lets a user in, and write there. It knows one group and no ACL, so
+/// it doubts only where the group's bits refuse too.
+bool lets_enter(const struct stat& directory, uid_t uid);
+bool lets_write(const struct stat& directory, uid_t uid);
 
 FileSystemKind kind_of_magic(unsigned long magic);
 

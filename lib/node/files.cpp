@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -37,16 +38,36 @@ std::string real_path(const std::string& path) {
   return realpath(path.c_str(), real.data()) != nullptr ? real.data() : path;
 }
 
-std::vector<std::string> list_directory(const Fd& directory) {
-  std::vector<std::string> names;
+std::optional<std::vector<std::string>> list_directory(const Fd& directory) {
+  const int reader = openat(directory.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (reader < 0) return std::nullopt;
   const auto close_stream = [](DIR* stream) { closedir(stream); };
-  const std::unique_ptr<DIR, decltype(close_stream)> stream(
-      fdopendir(openat(directory.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
-  while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
+  const std::unique_ptr<DIR, decltype(close_stream)> stream(fdopendir(reader));
+  if (!stream) return std::nullopt;
+  std::vector<std::string> names;
+  errno = 0;
+  while (const dirent* entry = readdir(stream.get())) {
     const std::string_view name = entry->d_name;
     if (name != "." && name != "..") names.emplace_back(name);
+    errno = 0;
   }
+  if (errno != 0) return std::nullopt;
   return names;
+}
+
+std::vector<std::string> names_in(const std::string& path) {
+  return list_directory(open_trusted_directory(path)).value_or(std::vector<std::string>{});
+}
+
+std::string read_start(const std::string& path, uid_t owner, std::size_t most) {
+  const Fd file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  struct stat status {};
+  if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != owner)
+    return "";
+  std::string text(std::min(static_cast<std::size_t>(status.st_size), most), '\0');
+  text.resize(
+      static_cast<std::size_t>(std::max<ssize_t>(read(file.get(), text.data(), text.size()), 0)));
+  return text;
 }
 
 std::optional<std::string> read_all(const Fd& file, std::size_t most) {

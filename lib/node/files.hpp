@@ -40,14 +40,17 @@ Fd open_directory(const Fd& parent, const std::string& name);
 /// The entry itself, not what it links to.
 std::optional<struct stat> status_of(const Fd& parent, const std::string& name);
 
-inline std::uint64_t allocated_size(const struct stat& status) {
-  return static_cast<std::uint64_t>(status.st_blocks) * 512;
-}
-
 /// With links resolved, as /proc names a mapped file. A path that does not exist stays as it is.
 std::string real_path(const std::string& path);
 
-std::vector<std::string> list_directory(const Fd& directory);
+/// None on failure, with errno set.
+std::optional<std::vector<std::string>> list_directory(const Fd& directory);
+
+/// Empty on failure: for /proc and cgroups, where a directory may go at any moment.
+std::vector<std::string> names_in(const std::string& path);
+
+/// At most the first `most` bytes of a regular file that `owner` owns; else empty.
+std::string read_start(const std::string& path, uid_t owner, std::size_t most);
 
 /// None on failure, with errno set: EFBIG for more than `most` bytes.
 std::optional<std::string> read_all(const Fd& file, std::size_t most = 64 << 20);

@@ -1,5 +1,6 @@
 #include "node/memory.hpp"
 
+#include <sys/shm.h>
 #include <unistd.h>
 
 #include "model/text.hpp"
@@ -20,10 +21,20 @@ Memory read_memory() {
     return to_number(trim(rest.substr(0, rest.find('k')))).value_or(0) * KiB;
   };
   return {.total = field("MemTotal:"),
-          .swap = field("\nSwapTotal:"),
           .available = field("\nMemAvailable:"),
-          .shared = field("\nShmem:"),
           .page_size = static_cast<Bytes>(sysconf(_SC_PAGESIZE))};
+}
+
+std::optional<Segments> read_segments() {
+  shminfo limits{};
+  shm_info use{};
+  if (shmctl(0, IPC_INFO, reinterpret_cast<shmid_ds*>(&limits)) < 0 ||
+      shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds*>(&use)) < 0) {
+    return std::nullopt;
+  }
+  const auto page = static_cast<Bytes>(sysconf(_SC_PAGESIZE));
+  return Segments{static_cast<std::uint64_t>(use.used_ids), limits.shmmni, times(use.shm_tot, page),
+                  times(limits.shmall, page), std::min<Bytes>(limits.shmmax, unlimited)};
 }
 
 bool tmpfs_can_use_huge_pages() {

@@ -7,13 +7,21 @@ namespace shmcheck {
 
 struct Memory {
   Bytes total = 0;
-  Bytes swap = 0;
   Bytes available = 0;
-  Bytes shared = 0;  ///< in all tmpfs mounts and shared segments
   Bytes page_size = 0;
 };
 
 Memory read_memory();
+
+/// The SysV shared-memory segments of this IPC namespace, and the kernel's limits on them.
+struct Segments {
+  std::uint64_t count = 0;
+  std::uint64_t most = 0;
+  Bytes size = 0;
+  Bytes most_size = 0;     ///< of all together
+  Bytes largest_size = 0;  ///< of one
+};
+std::optional<Segments> read_segments();
 
 /// Whether a tmpfs mounted with huge= gets huge pages.
 bool tmpfs_can_use_huge_pages();

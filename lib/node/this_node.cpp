@@ -15,7 +15,8 @@ ThisNode describe_this_node(const std::optional<SlurmConf>& conf, const std::str
   ThisNode node{.name = name.empty() ? known.node_name_of(host) : name};
   node.is_listed = known.node(node.name).has_value();
   node.tmp_fs = real_path(known.tmp_fs(node.name, host));
-  node.tmp_disk = known.tmp_disk(node.name);
+  node.tmp_disk = unless_zero(known.tmp_disk(node.name));
+  node.cluster = lower(known.setting("clustername"));
   return node;
 }
 

@@ -12,7 +12,8 @@ struct ThisNode {
   std::string name;
   bool is_listed = false;
   std::string tmp_fs;  ///< with links resolved
-  Bytes tmp_disk = 0;
+  std::optional<Bytes> tmp_disk;
+  std::string cluster;
 };
 
 /// An empty `name` is looked up by the host name.

@@ -1,123 +1,145 @@
 #include "store/admission.hpp"
 
+#include "node/cgroup.hpp"
 #include "node/fault.hpp"
-#include "node/file_system.hpp"
+#include "node/memory.hpp"
+#include "node/processes.hpp"
 #include "store/job_directory.hpp"
-#include "store/shm_mount.hpp"
 
 namespace shmcheck {
 namespace {
 
-Node observe_node(const Applicant& applicant, const Claims& others) {
-  const auto& memory = applicant.memory;
-  Node node{.page_size = memory.page_size,
-            .total_memory = memory.total + memory.swap,
-            .free_memory = memory.available,
-            .shm = file_system_at(shm_path),
-            .shm_owner = applicant.shm_owner,
-            .tmp = file_system_at(applicant.tmp_fs),
-            .others = others,
-            .written = {.memory = memory.shared}};
-  if (node.shm.kind != FileSystemKind::memory) {
+/// How much of its reservations each job has filled, which free space already reflects.
+struct Written {
+  Node before;  ///< what was free when the measuring began
+  std::vector<std::pair<Slot, Claims>> by_job{};
+};
+
+Written measure_written(const Ledger& ledger, const Node& node, const std::string& own_file) {
+  const Deadline deadline = in(std::chrono::seconds(1));
+  Written written{node};
+  std::optional<std::vector<MappedFile>> mapped;
+  for (const auto& slot : ledger.slots()) {
+    if (!slot.record || slot.file == own_file) continue;
+    const JobRecord& job = *slot.record;
+    const Claims& claims = job.claims;
+    const Bytes shared =
+        claims.memory + claims.shm > 0 ? read_sample(job.cgroup).value_or(Sample{}).shared : 0;
+    Claims filled{.memory = std::min(shared, claims.memory), .shm = std::min(shared, claims.shm)};
+    if (claims.disk > 0 && job.disk_device.value_or(node.disk.device) == node.disk.device) {
+      if (!mapped) mapped = shared_files(all_processes());
+      filled.disk = std::min(written_on_disk(job, *mapped, deadline), claims.disk);
+    }
+    if (filled != Claims{}) written.by_job.emplace_back(slot, filled);
+  }
+  return written;
+}
+
+/// What a job has freed since it was measured must not count twice.
+void take_written(Node& node, const Written& written, const Ledger& ledger) {
+  node.free_memory = std::min(read_memory().available, written.before.free_memory);
+  node.shm.free = minus(node.shm.size, std::max(node.shm.used(), written.before.shm.used()));
+  node.disk.free = std::min(node.disk.free, written.before.disk.free);
+  for (const auto& [slot, filled] : written.by_job) {
+    const auto now = ledger.reread(slot).record;
+    if (now && now->started == slot.record->started) node.written = node.written + filled;
+  }
+}
+
+NodeState observe(const Host& host, const Applicant& applicant, const Slot& slot) {
+  if (slot.is_corrupt) {
+    throw Fault(fmt::format("{}/{} is corrupt; it is removed when the job ends", host.ledger.path(),
+                            slot.file));
+  }
+  NodeState state = applicant.readings;
+  state.now = file_clock_now();
+  const bool was_writable = state.node.shm.writable;
+  state.node.shm = host.shm.read();
+  if (state.node.shm.kind != FileSystemKind::memory || !state.node.shm.writable) {
     throw Fault("/dev/shm is not a writable tmpfs; mount one there");
   }
-  return node;
+  state.node.shm.writable = was_writable;  // for the user, and not for root
+  state.node.disk = applicant.disk.read();
+  state.totals = host.ledger.node(state.node.shm.size);
+  state.record = slot.record;
+  state.record_is_held = slot.record && is_alive(slot.record->stepd);
+  return state;
 }
 
-/// Whether the job missed a store that it might have had but for others' reservations.
-bool is_crowded_out(const Plan& plan, const Claims& others) {
-  const auto short_of = [](const Offer& offer, Limit limit) {
-    return !offer.fits() && offer.limit == limit;
-  };
-  if (!plan.checked) return false;
-  return (others.shm > 0 && short_of(plan.in_memory, Limit::shm_space)) ||
-         (others.disk > 0 && !plan.store && short_of(plan.on_disk, Limit::disk_space));
+/// Records first: whatever stops this process, clean-up then knows what to undo.
+void carry_out(const Host& host, const Slot& slot, const NodeState& state, const StepPlan& plan) {
+  if (plan.totals != state.totals) host.ledger.save(plan.totals);
+  try {
+    if (plan.record && plan.record != slot.record) host.ledger.save(slot.file, *plan.record);
+    if (plan.shm_size) host.shm.resize(*plan.shm_size);
+  } catch (const Fault&) {
+    // Or later steps would count on the room.
+    slot.record ? host.ledger.save(slot.file, *slot.record) : host.ledger.forget(slot);
+    host.ledger.save(state.totals);
+    throw;
+  }
+  if (plan.decision && plan.decision->checked && !plan.rejects && plan.record->has_script) {
+    const auto line = host.ledger.line();
+    if (const auto rest = without_waiter(line, plan.record->name); rest != line)
+      host.ledger.save(rest);
+  }
 }
 
-Admission decide_now(const Ledger* ledger, const NodeRecord& totals,
-                     const std::optional<JobRecord>& earlier, const Applicant& applicant,
-                     const SitePolicy& policy) {
-  Request request = applicant.request;
-  if (earlier && is_checked(request.option, policy)) {
-    request.option.store = earlier->store == Store::disk ? StoreChoice::disk : StoreChoice::memory;
+std::string provide_directories(const Host& host, const JobRecord& record, const std::string& usual,
+                                gid_t gid) {
+  auto path = record.store == Store::disk ? provide_disk_store(record, usual, gid)
+              : provide_directory(usual, record.id.uid, gid) ? usual
+                                                             : "";
+  if (path != usual) {
+    host.ledger.log(
+        fmt::format("job {}: {} is taken by something that is not the job's, and goes unused; find "
+                    "out who made it",
+                    record.id.number, usual));
   }
-  const Claims others = totals.claims - (earlier ? earlier->claims : Claims{});
-  Admission admission{.node = observe_node(applicant, others)};
-  Node& node = admission.node;
-  admission.plan = decide(request, node, policy);
-  if (admission.plan.store.value_or(Store::disk) == Store::disk) {
-    node.tmp_disk = applicant.read_tmp_disk();
-    admission.plan = decide(request, node, policy);
-  }
-  if (ledger != nullptr && is_crowded_out(admission.plan, others)) {
-    // What others have written was counted twice. Measuring it is slow, so it waits until now.
-    auto jobs = ledger->jobs();
-    jobs.erase(applicant.id.number);
-    node.written = node.written + measure_written(jobs);
-    node.shm = file_system_at(shm_path);
-    node.tmp = file_system_at(applicant.tmp_fs);
-    admission.plan = decide(request, node, policy);
-  }
-  admission.site_size = totals.site_size_given(admission.node.shm.size);
-  return admission;
+  return path;
 }
 
-JobRecord first_record(const Applicant& applicant, const Admission& admission, Store store) {
-  JobRecord record{.id = applicant.id,
-                   .stepd = static_cast<std::uint32_t>(applicant.stepd),
-                   .store = store,
-                   .private_shm = applicant.shm_owner == ShmOwner::private_store,
-                   .site_size = applicant.shm_owner == ShmOwner::node ? admission.site_size : 0};
-  if (admission.plan.directory_on_disk) {
-    record.disk_directory = new_disk_directory_path(applicant.tmp_fs, applicant.id);
+StepPlan plan_and_reserve(const Host& host, const Applicant& applicant) {
+  const StepId& id = applicant.step.id;
+  std::optional<std::optional<Bytes>> tmp_disk;
+  std::optional<Written> written;
+  while (true) {  // at most three turns, as each slow reading is taken once
+    Slot slot;
+    StepPlan plan;
+    {
+      const Lock held = host.ledger.lock();
+      slot = host.ledger.slot(id.job.number, id.node);
+      NodeState state = observe(host, applicant, slot);
+      if (tmp_disk) state.node.tmp_disk = *tmp_disk;
+      if (written) take_written(state.node, *written, host.ledger);
+      plan = plan_step(applicant.step, state, applicant.policy);
+      const bool lacks_written =
+          !written && plan.decision && written_matters(plan.request, plan.node, applicant.policy);
+      if (!lacks_written && (tmp_disk || !plan.rests_on_tmp_disk())) {
+        carry_out(host, slot, state, plan);
+        return plan;
+      }
+    }
+    if (tmp_disk) {
+      plan.node.free_memory = read_memory().available;
+      written = measure_written(host.ledger, plan.node, slot.file);
+    } else {
+      tmp_disk = applicant.read_tmp_disk();
+    }
   }
-  return record;
 }
 
 }  // namespace
 
-Admission preview(const Ledger* ledger, const Applicant& applicant, const SitePolicy& policy) {
-  return decide_now(ledger, ledger != nullptr ? ledger->node() : NodeRecord{}, std::nullopt,
-                    applicant, policy);
-}
-
-Admission admit(const Ledger& ledger, const Applicant& applicant, const SitePolicy& policy) {
-  const Fd held = ledger.lock();
-  NodeRecord totals = ledger.node();
-  const auto earlier = ledger.job(applicant.id.number);
-  Admission admission = decide_now(&ledger, totals, earlier, applicant, policy);
-  const Plan& plan = admission.plan;
-  if (!plan.store) {
-    ++totals.rejected_jobs;
-    ledger.save(totals);
-    return admission;
+StepPlan admit(const Host& host, const Applicant& applicant) {
+  StepPlan plan = plan_and_reserve(host, applicant);
+  if (plan.restores_room) host.ledger.log(restored_text(plan.node.shm.size, *plan.shm_size));
+  if (plan.uses_huge_pages) host.shm.remount("huge=within_size");
+  if (plan.settings && !plan.settings->directory().empty()) {
+    plan.settings->set_directory(
+        provide_directories(host, *plan.record, plan.settings->directory(), applicant.step.gid));
   }
-
-  JobRecord record = earlier ? *earlier : first_record(applicant, admission, *plan.store);
-  const Claims added = plan.claims - record.claims;
-  record.claims = record.claims + added;
-  record.grant = applicant.grant;
-  record.checked |= plan.checked;
-  record.usable = std::max(record.usable, plan.usable);
-  totals.claims = totals.claims + added;
-  totals.grown_jobs += !earlier && plan.grow_to > 0 ? 1 : 0;
-  totals.disk_jobs += !earlier && plan.store == Store::disk ? 1 : 0;
-  if (plan.grow_to > 0 && applicant.shm_owner == ShmOwner::node) {
-    totals.site_size = admission.site_size;
-    totals.previous_size = admission.node.shm.size;
-    totals.set_size = plan.grow_to;
-  }
-  // Records first: whatever stops this process, clean-up then knows what to undo.
-  ledger.save(totals);
-  ledger.save(record);
-  try {
-    if (plan.grow_to > 0) resize_shm(plan.grow_to);
-  } catch (const Fault&) {
-    if (!earlier) ledger.forget(record.id.number);  // or later steps would count on the room
-    throw;
-  }
-  admission.record = std::move(record);
-  return admission;
+  return plan;
 }
 
 }  // namespace shmcheck

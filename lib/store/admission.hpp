@@ -1,39 +1,25 @@
-// Deciding on a job against the node as it is now, and making the room that the plan asks for.
+// Planning a step against the node as it is now, and carrying the plan out.
 #pragma once
 
 #include <functional>
 #include <optional>
-#include <string>
 
-#include "model/plan.hpp"
-#include "node/memory.hpp"
-#include "store/ledger.hpp"
+#include "model/step_plan.hpp"
+#include "store/disk_store.hpp"
+#include "store/shm_store.hpp"
 
 namespace shmcheck {
 
 struct Applicant {
-  JobId id;
-  pid_t stepd = 0;
-  Bytes grant = 0;
-  Request request;
-  Memory memory;
-  ShmOwner shm_owner = ShmOwner::node;
-  std::string tmp_fs;
-  std::function<Bytes()> read_tmp_disk;  ///< it parses slurm.conf, so only where the disk matters
+  const StepFacts& step;
+  const SitePolicy& policy;
+  const NodeState& readings;  ///< those that no other job changes
+  const Disk& disk;
+  std::function<std::optional<Bytes>()> read_tmp_disk;  ///< it parses slurm.conf
 };
 
-struct Admission {
-  Node node;
-  Plan plan;
-  Bytes site_size = 0;              ///< of /dev/shm, before any job grew it
-  std::optional<JobRecord> record;  ///< none: rejected, or only a preview
-};
-
-/// Decides and changes nothing. `ledger` is null on a node without state.
-Admission preview(const Ledger* ledger, const Applicant& applicant, const SitePolicy& policy);
-
-/// Decides, reserves and resizes in one turn of the lock. A job that already has a record keeps
-/// its store, and its claims only rise.
-Admission admit(const Ledger& ledger, const Applicant& applicant, const SitePolicy& policy);
+/// Plans, reserves and resizes in one turn of the lock. What is slow to read is read between turns,
+/// and only where it could change the plan. The plan's settings name the directory that was made.
+StepPlan admit(const Host& host, const Applicant& applicant);
 
 }  // namespace shmcheck

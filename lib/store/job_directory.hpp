@@ -5,28 +5,40 @@
 #include <optional>
 #include <string>
 
-#include "store/ledger.hpp"
-#include "store/remove_tree.hpp"
+#include "model/records.hpp"
+#include "node/tree.hpp"
 
 namespace shmcheck {
 
-std::string job_directory_name(const JobId& job);
-std::string job_directory_path(const JobId& job);
+/// A path whose last name a user might control. Its parent is opened without following a link.
+struct Place {
+  explicit Place(const std::string& path);
+  Fd parent;
+  std::string name;
+};
 
-/// A path under TmpFS that no user can guess, and so none can take first.
-std::string new_disk_directory_path(const std::string& tmp_fs, const JobId& job);
+/// "PARENT/shmcheck.UID.JOB"
+std::string job_directory_path(const std::string& parent, const JobId& job);
 
-/// The job that a name in /dev/shm or TmpFS was made for.
+/// The same with a random end, which no user can guess, and so none can take first.
+std::string unique_directory_path(const std::string& parent, const JobId& job);
+
+/// The job that either name was made for.
 std::optional<JobId> job_of_directory(std::string_view name);
 
-/// Makes whatever is missing and returns the path for the job's variables: the disk directory, or
-/// nothing, where another user has taken the usual name.
-std::string provide_job_directory(const JobRecord& record, gid_t gid, Log log);
+/// False where the name is taken by anything but a directory of the job's user.
+bool provide_directory(const std::string& path, uid_t uid, gid_t gid);
+bool provide_link(const std::string& path, const std::string& target);
 
-/// `disk_directory` may be empty, as the link names it too. False where something is left.
-bool remove_job_directory(const JobId& job, const std::string& disk_directory, Deadline deadline);
+struct SetAside {
+  std::string directory;  ///< under a unique name
+  std::string linked;     ///< what the link led to
+};
 
-/// How much of their reservations the jobs have filled, which free space already reflects.
-Claims measure_written(const Ledger::Jobs& jobs);
+/// Frees the name in /dev/shm at once, for the job's next run.
+SetAside set_aside(const std::string& shm, const JobId& job);
+
+/// False where something is left. What another user put there is not the job's, and stays.
+bool remove_job_directory(const std::string& path, uid_t uid, Deadline deadline);
 
 }  // namespace shmcheck

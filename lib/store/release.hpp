@@ -1,29 +1,39 @@
-// Undoing what the plugin did for jobs that have ended.
+// Undoing what the plugin did for one job that has ended.
 #pragma once
 
-#include <cstdint>
+#include <string>
 #include <vector>
 
-#include "store/ledger.hpp"
-#include "store/remove_tree.hpp"
+#include "node/clock.hpp"
+#include "store/shm_store.hpp"
 
 namespace shmcheck {
 
-/// Removes the job's directories, private store and record. A directory that cannot be removed by
-/// `deadline` keeps a record without claims, so that a sweep comes back to it. False in that case.
-bool release_job(const Ledger& ledger, const JobId& job, Deadline deadline);
+/// Takes back the job's room, private store and directory name, which is quick. Its directories
+/// keep an `ended` record until finish_ended() has removed them. It does nothing, and says false,
+/// where `seen` is no longer what the slot holds: the job is then back. `uid` is for a slot without
+/// a sound record.
+bool retire_job(const Host& host, const Slot& seen, std::optional<uid_t> uid);
 
-/// Sums the claims anew and gives back what /dev/shm no longer needs. `ended` is the job to name
-/// if files keep it above the site's size.
-void settle_node(const Ledger& ledger, std::uint32_t ended);
+enum class Directories { in_memory, all };
 
-/// For a /dev/shm that no job needs, and that files keep above the site's size.
-std::string left_grown_text(const NodeRecord& totals, const FileSystem& shm);
+/// Removes ended jobs' directories, holding no lock meanwhile. Returns the jobs that still have
+/// any.
+std::vector<std::uint32_t> finish_ended(const Host& host, Directories which, Deadline deadline);
 
-/// The jobs that hold anything here. The owner is 0 where the record is corrupt or missing.
-std::vector<JobId> jobs_on_record(const Ledger& ledger);
+struct StrayDirectory {
+  JobId job;
+  std::string path;
+  Time born{};
+};
 
-/// Those whose first step has gone, and that nothing has shown to be running for `quiet`.
-std::vector<JobId> possible_orphans(const Ledger& ledger, std::chrono::seconds quiet);
+/// Job directories that no record names, as a reboot leaves them on disk. Each has both the name
+/// and the owner that the plugin would have given it.
+std::vector<StrayDirectory> stray_directories(const Host& host,
+                                              std::vector<std::string> disk_places);
+
+/// Removes those that no process can be using, and returns their paths.
+std::vector<std::string> remove_strays(const Host& host, const std::vector<StrayDirectory>& strays,
+                                       Deadline deadline);
 
 }  // namespace shmcheck

@@ -1,0 +1,136 @@
+#include "plugin/submission.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "controller/host_program.hpp"
+#include "model/hostlist.hpp"
+#include "model/text.hpp"
+#include "node/slurm_conf.hpp"
+
+namespace shmcheck {
+namespace {
+
+bool has_any(std::initializer_list<const char*> names) {
+  return std::ranges::any_of(names,
+                             [](const char* name) { return submitted_option(name).has_value(); });
+}
+
+std::optional<std::uint32_t> count_in(std::string_view text) {
+  const auto count = parse_count(text, 1, INT32_MAX);
+  return count ? std::optional(*count) : std::nullopt;
+}
+
+std::optional<std::uint32_t> count_of(const char* name) {
+  return count_in(submitted_option(name).value_or(""));
+}
+
+std::optional<Bytes> size_of(const char* name) {
+  const auto text = submitted_option(name);
+  // Slurm spells a size of 0 "0?".
+  const auto size = parse_size(text && text->starts_with('0') ? "0" : text.value_or(""));
+  return size ? std::optional(*size) : std::nullopt;
+}
+
+/// From slurm.conf, so that a job which fits its default memory costs the controller nothing.
+void read_partition_defaults(Submission& job, bool takes_default_memory) {
+  const auto conf = SlurmConf::find();
+  std::vector<Bytes> by_node;
+  std::vector<Bytes> by_cpu;
+  const auto names = job.partitions.empty() ? std::vector<std::string>{""} : job.partitions;
+  for (const auto& name : names) {
+    const auto settings = conf ? conf->partition(name) : std::nullopt;
+    job.may_book_more |= !settings || settings->contains("exclusive") ||
+                         settings->contains("selecttypeparameters") ||
+                         same_word(value_of(*settings, "oversubscribe"), "exclusive");
+    if (!settings) continue;
+    const bool has_own = settings->contains("defmempercpu") || settings->contains("defmempernode");
+    const auto size = [&](std::string_view key) {
+      return parse_size(has_own ? value_of(*settings, key) : conf->setting(key)).value_or(0);
+    };
+    size("defmempercpu") > 0 ? by_cpu.push_back(size("defmempercpu"))
+                             : by_node.push_back(size("defmempernode"));
+  }
+  if (!takes_default_memory) return;
+  if (by_cpu.size() == names.size()) {
+    job.least_memory_per_cpu = std::ranges::min(by_cpu);
+    job.most_memory_per_cpu = std::ranges::max(by_cpu);
+  } else if (by_node.size() == names.size() &&
+             std::ranges::min(by_node) == std::ranges::max(by_node)) {
+    job.memory = by_node.front();
+  }
+}
+
+void read_memory_request(Submission& job, const SlurmSettings& slurm) {
+  job.memory = size_of("mem");
+  if (job.memory || !job.option.size) return;
+  job.least_memory_per_cpu = job.most_memory_per_cpu = size_of("mem-per-cpu");
+  const bool takes_default = !job.most_memory_per_cpu;
+  if (job.most_memory_per_cpu == 0U) job.memory = 0;
+  read_partition_defaults(job, takes_default);
+  // A GPU or a submit plugin can bring more memory than the default.
+  const bool may_get_more =
+      slurm.has_submit_plugins || has_any({"mem-per-gpu", "gres", "gpus", "gpus-per-node",
+                                           "gpus-per-socket", "gpus-per-task", "tres-per-task"});
+  if (takes_default && may_get_more) {
+    job.most_memory_per_cpu.reset();
+    job.memory.reset();
+  }
+  if (has_any({"overcommit", "mem-per-gpu"})) job.least_memory_per_cpu.reset();
+}
+
+}  // namespace
+
+std::optional<Submission> read_submission(const JobOption& option) {
+  const auto required = expand_hosts(submitted_option("nodelist").value_or(""));
+  const auto excluded = expand_hosts(submitted_option("exclude").value_or(""));
+  if (!can_edit_request() || !required || !excluded ||
+      has_any({"clusters", "nodefile", "no-allocate"}))
+    return std::nullopt;
+  const SlurmSettings slurm = slurm_settings();
+  const auto partition_text = submitted_option("partition").value_or("");
+  const auto partitions = split(partition_text, ",");
+  const auto nodes_text = submitted_option("nodes").value_or("");
+  const auto node_counts = split(nodes_text, "-,:");
+  Submission job{
+      .option = option,
+      .partitions = {partitions.begin(), partitions.end()},
+      .may_be_rerouted = slurm.has_submit_plugins || has_any({"reservation"}),
+      .required_nodes = *required,
+      .excluded_nodes = *excluded,
+      .least_nodes = node_counts.empty() ? std::nullopt : count_in(node_counts.front()),
+      .most_nodes = node_counts.empty() || contains(nodes_text, ":") ? std::nullopt
+                                                                     : count_in(node_counts.back()),
+      .tasks = count_of("ntasks"),
+      .tasks_per_node = count_of("ntasks-per-node"),
+      .cpus_per_task = count_of("cpus-per-task").value_or(1),
+      .grants_memory = slurm.grants_memory,
+      .may_book_more =
+          !slurm.books_whole_cores ||
+          has_any({"exclusive", "mincpus", "cpus-per-gpu", "gres", "gpus", "gpus-per-node",
+                   "gpus-per-socket", "gpus-per-task", "tres-per-task", "core-spec", "thread-spec",
+                   "extra-node-info", "sockets-per-node", "cores-per-socket", "ntasks-per-socket",
+                   "ntasks-per-gpu"}),
+      .shares_cores = slurm.shares_cores &&
+                      !has_any({"hint", "threads-per-core", "ntasks-per-core", "extra-node-info",
+                                "spread-job", "distribution", "ntasks-per-socket"})};
+  read_memory_request(job, slurm);
+  return job;
+}
+
+std::optional<Trial> read_trial(const Submission& job) {
+  if (!has_any({"constraint", "gres", "reservation"})) return std::nullopt;
+  const auto text = [](const char* name) { return submitted_option(name).value_or(""); };
+  return Trial{.uid = getuid(),
+               .gid = getgid(),
+               .account = text("account"),
+               .qos = text("qos"),
+               .partition = text("partition"),
+               .reservation = text("reservation"),
+               .features = text("constraint"),
+               .tres_per_node = text("gres"),
+               .nodes = job.least_nodes.value_or(1)};
+}
+
+}  // namespace shmcheck
