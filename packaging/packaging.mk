@@ -25,9 +25,9 @@ install: all man
 	install -D -m 644 etc/completion.bash $(DESTDIR)$(COMPLETION_FILE)
 	install -D -m 644 -t $(DESTDIR)$(DATADIR)/doc/shmcheck README.md CHANGELOG.md
 	install -D -m 644 -t $(DESTDIR)$(DATADIR)/doc/shmcheck/docs docs/*.md
-	install -D -m 644 -t $(DESTDIR)$(DATADIR)/shmcheck etc/plugstack.conf etc/nhc.conf etc/job_submit.lua
+	install -D -m 644 -t $(DESTDIR)$(DATADIR)/shmcheck etc/plugstack.conf etc/nhc.conf
 	sed -i 's| shmcheck\.so| $(PLUGIN_FILE)|' $(DESTDIR)$(DATADIR)/shmcheck/plugstack.conf
-	sed -i 's| shmcheck node| $(COMMAND_FILE) node|' $(DESTDIR)$(DATADIR)/shmcheck/nhc.conf
+	sed -i 's| shmcheck node$$| $(COMMAND_FILE) node|' $(DESTDIR)$(DATADIR)/shmcheck/nhc.conf
 
 uninstall:
 	rm -f $(addprefix $(DESTDIR),$(COMMAND_FILE) $(COMPLETION_FILE) $(DATADIR)/man/man1/shmcheck.1 $(DATADIR)/man/man8/shmcheck.8)

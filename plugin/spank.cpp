@@ -32,7 +32,8 @@ std::span<char*> Spank::arguments() const {
 bool is_client() { return spank_context() == S_CTX_LOCAL || spank_context() == S_CTX_ALLOCATOR; }
 
 void log_line(const std::string& line) {
-  (is_client() ? slurm_verbose : slurm_info)("shmcheck: %s", line.c_str());
+  is_client() ? slurm_verbose("shmcheck: %s", line.c_str())
+              : slurm_info("shmcheck: %s", line.c_str());
 }
 
 void log_fault(const char* what) noexcept {

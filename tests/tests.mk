@@ -2,7 +2,7 @@
 .PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench
 
 INSTALL_PACKAGES := tests/install-packages.sh
-AS_ROOT := BUILD=$(BUILD) BATS_LIB_PATH=/usr/lib/bats tests/harness/as-root.sh
+AS_ROOT := BUILD=$(BUILD) SLURM_PREFIX=$(SLURM_PREFIX) BATS_LIB_PATH=/usr/lib/bats tests/harness/as-root.sh
 
 deps:
 	@$(INSTALL_PACKAGES) build
@@ -37,7 +37,7 @@ bench:
 	@$(AS_ROOT) python3 tests/bench/main.py $(PARTS)
 
 # What runs inside the test clusters.
-PROGRAMS := window window-mpich window.py mpi-start collectives gate.so stopwatch-first.so stopwatch-last.so
+PROGRAMS := window window-mpich window.py workers.py segment mpi-start collectives gate.so stopwatch-first.so stopwatch-last.so
 programs: all $(addprefix $(BUILD)/programs/,$(PROGRAMS))
 
 PROGRAM_FLAGS = -O2 -Wall -rdynamic -o $@ $<

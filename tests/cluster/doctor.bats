@@ -92,7 +92,7 @@ edit() {
 
 @test "hwloc is missing" {
   cover n2 "$(on_node n2 'ldconfig -p' | grep -om1 '/.*libhwloc.so.[0-9]*$')" '--bind /dev/null'
-  assert_finding failure libraries unaided 'install libhwloc'
+  assert_finding failure libraries missing 'install libhwloc'
 }
 
 @test "RemoveIPC is on, and a later drop-in turns it off" {

@@ -76,10 +76,28 @@ forget_state() {
   assert_runs_unaided 'not a writable tmpfs' --shmcheck=10M
 }
 
-@test "libcgroup is missing" {
+@test "without libcgroup, Slurm's grant stands in for the limit" {
   library=$(on_node n2 'ldconfig -p' | grep -om1 '/.*libcgroup.so.[0-9]*$')
   echo AllowedRAMSpace=90 >>"$CLUSTER/etc/cgroup.conf"
   afterwards sed -i /AllowedRAMSpace/d "$CLUSTER/etc/cgroup.conf"
   cover n2 "$library" '--bind /dev/null'
-  assert_runs_unaided 'install libcgroup' --shmcheck=10M
+  mpi_job '-w n2 -n2' 'window 100'
+  assert_regex "$(node_log n2)" "grant stands in for the cgroup's limit.*install libcgroup"
+}
+
+@test "a Slurm that lacks an undeclared symbol runs jobs, and the log names it" {
+  for symbol in slurm_conf slurm_xfree slurm_get_tmp_fs slurm_option_isset slurm_option_get slurm_option_set; do
+    perl -0777 -pe "s/$symbol\\0/${symbol%?}X\\0/" "$BUILD/shmcheck.so" >"$CLUSTER/bin/lacking.so"
+    PLUGIN=/mnt/bin/lacking.so site
+    run -0 batch '-w n2 -n2 --shmcheck=200M,verbose' "$MPIRUN window 100" 2>&1
+    run -0 as_user 'srun -w n2 --shmcheck=1M,verbose true'
+    assert_regex "$output $(node_log n2)" "this Slurm lacks ${symbol%?}X"
+  done
+}
+
+@test "faults are counted" {
+  faults() { on_node n2 'shmcheck node --json | jq .faults'; }
+  before=$(faults)
+  as_user 'SLURM_SPANK_SHMCHECK=bogus srun -w n2 true'
+  assert_equal "$(faults)" $((before + 1))
 }

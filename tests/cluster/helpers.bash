@@ -21,13 +21,21 @@ start_cluster() {
 setup_file() { start_cluster; }
 teardown_file() { cluster_down; }
 
+# own_cluster: gives this test a cluster with the harness's variables as they are now.
+own_cluster() {
+  [[ -z ${OWNS_CLUSTER:-} ]] || cluster_down
+  start_cluster
+  OWNS_CLUSTER=yes
+}
+
 setup() {
+  [[ -n ${CLUSTER:-} ]] || return 0
   site
   truncate -s 0 "$CLUSTER"/log/n[0-9]*.log
 }
 
 teardown() {
-  as_root 'scancel --user=user'
+  as_root 'scancel --user=user; scancel --user=other'
   local idle=0 undo
   wait_idle 60 || idle=$?
   if [[ -e $BATS_TEST_TMPDIR/undo ]]; then
@@ -38,7 +46,9 @@ teardown() {
     tail -n 25 "$CLUSTER"/log/n[1-3].log
     as_root 'squeue; sinfo -R'
   fi
-  ((idle == 0)) && assert_unchanged
+  ((idle == 0)) && eventually 20 is_unchanged || assert_unchanged || idle=1
+  [[ -z ${OWNS_CLUSTER:-} ]] || cluster_down
+  ((idle == 0))
 }
 
 # afterwards COMMAND...: runs in teardown, once all jobs have ended, last in first out.
@@ -49,10 +59,11 @@ cluster_state() {
   for node in $(node_names); do
     echo "$node"
     on_node "$node" 'grep -v cgroup /proc/self/mounts
-      ls -d /dev/shm/shmcheck* /tmp/shmcheck* /run/shmcheck/{job,shm}.* 2>/dev/null
+      ls -d /dev/shm/shmcheck* /tmp/shmcheck* /run/shmcheck/{job,shm,ended}.* 2>/dev/null
       grep -sE "^(room|reserved-).* [1-9]" /run/shmcheck/node; :'
   done
 }
+is_unchanged() { assert_unchanged >/dev/null; }
 assert_unchanged() { cluster_state | diff "$CLUSTER/first-state" -; }
 
 # submit FLAGS SCRIPT: prints the job's id. The script may hold #SBATCH lines.
@@ -94,7 +105,39 @@ hold() {
 }
 release() { as_root "scancel $*" && eventually 30 job_has_ended "$(tr ' ' , <<<"$*")"; }
 
+# without_notes: the output of the last `run`, less the plugin's and Slurm's own lines.
+without_notes() { grep -vE 'shmcheck: |^s(run|alloc): ' <<<"$output"; }
+
+# within PERCENT EXPECTED ACTUAL
+within() {
+  echo "expected $2, got $3"
+  (($3 * 100 >= $2 * (100 - $1) && $3 * 100 <= $2 * (100 + $1)))
+}
+
+# rpc_count TYPE...: how often slurmctld has been asked any of these.
+rpc_count() {
+  as_root sdiag | grep -E "^\s+REQUEST_($(tr ' ' '|' <<<"$*")) " | grep -oP 'count:\K[0-9]+' |
+    awk '{ sum += $1 } END { print sum + 0 }'
+}
+
+# fill NODE PATH: takes every free byte of a file system until the test ends.
+fill() {
+  on_node "$1" "for size in 1M 4K; do dd if=/dev/zero of=$2/filler\$size bs=\$size conv=fsync; sync -f $2; done 2>/dev/null; :"
+  afterwards on_node "$1" "rm $2/filler*"
+}
+
+# reboot_node NODE: all that a reboot does to jobs, /run and /dev/shm, with slurmd left down. The
+# node's PID namespace holds nothing but this test's processes.
+reboot_node() {
+  stop_slurmd "$1"
+  on_node "$1" 'kill -KILL $(pgrep -u user; pgrep -x slurmstepd) 2>/dev/null
+    rm -rf /run/shmcheck /dev/shm/*; mount -o remount,size=64M /dev/shm'
+}
+
 node_log() { cat "$CLUSTER/log/$1.log"; }
+has_logged() { grep -qE "$2" "$CLUSTER/log/$1.log"; }
+shm_has_mib() { [[ $(shm_mib "$1") == "$2" ]]; }
+shm_files() { on_node "$1" 'cd /dev/shm; find . -mindepth 1 ! -name "shmcheck.*" -printf "%P\n" | sort | xargs'; }
 shm_mib() { on_node "$1" 'df -m --output=size /dev/shm' | tail -n 1 | tr -d ' '; }
 
 # logged NODE FIELD: that field of the node's last decision.
@@ -109,7 +152,7 @@ cover() {
 forget_mpi_files() {
   local node
   for node in $(node_names); do
-    afterwards on_node "$node" 'find /dev/shm /tmp -mindepth 1 -maxdepth 1 -user user ! -name "shmcheck*" -exec rm -rf {} +'
+    afterwards on_node "$node" 'find /dev/shm /tmp -mindepth 1 -maxdepth 1 -uid +4241 ! -name "shmcheck*" -exec rm -rf {} +'
   done
 }
 

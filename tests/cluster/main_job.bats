@@ -46,17 +46,16 @@ load helpers
 }
 
 @test "a job starts although /tmp is full" {
-  on_node n1 'cat /dev/zero >/tmp/filler 2>/dev/null; :'
-  afterwards on_node n1 'rm /tmp/filler'
-  run batch '-w n1 -n2' "$MPIRUN window 10"
-  assert_success
+  fill n1 /tmp
+  assert_runs_only_with_plugin batch '-w n1 -n2' "$MPIRUN window 10"
 }
 
-@test "the job learns its store, and the log has one line for it" {
+@test "the job learns its store, and the log has a line for its start and one for its end" {
   run batch '-w n1 -n2 --mem=500' 'srun true; env | grep -E "^SHMCHECK_(STORE|DIR|BYTES)" | sort'
   assert_output "SHMCHECK_BYTES=$((500 * MIB))
 SHMCHECK_DIR=/dev/shm
 SHMCHECK_STORE=shm"
-  assert_equal "$(node_log n1 | grep -c shmcheck:)" 1
+  assert_equal "$(node_log n1 | grep -c shmcheck:)" 2
+  assert_regex "$(node_log n1)" 'shmcheck: job=[0-9]+ uid=4242 node=n1 store=shm peak=0M'
   assert_regex "$(node_log n1)" 'uid=4242 node=n1 ranks=2 memory=500M checked=no guess=450M .* verdict=shm'
 }

@@ -9,15 +9,23 @@ load helpers
   forget_mpi_files
   run -0 on_node n2 'shmcheck node'
   assert_line --regexp "^/dev/shm .* site's size 64 MiB; 5 MiB belongs to no job"
-  assert_line --regexp "^ *$job +4242 +disk .* 210 MiB$"
+  assert_line --regexp "^ *$job +4242 +disk .* 219 MiB$"
   run on_node n2 'shmcheck node --json | jq -c "[.jobs[0].job, .shm.site_size_bytes, .disk.tmp_disk_bytes]"'
   assert_output "[$job,$((64 * MIB)),$((512 * MIB))]"
 }
 
 @test "the metrics count jobs, and pass promtool" {
+  site place=no
   as_user 'srun -w n1 true; srun -w n1 --mem=10 --shmcheck=20M true; ! srun -w n1 --mem=10 --shmcheck=1G true'
+  mpi_job '-w n1 -n2' 'window -s 1 50'
+  job=$(hold '-w n1' 'head -c 7M /dev/zero >/dev/shm/own')
+  forget_mpi_files
   run -0 on_node n1 'shmcheck node --prometheus'
-  assert_line 'shmcheck_grown_jobs_total 1'
+  assert_line "shmcheck_job_used_bytes{jobid=\"$job\",uid=\"4242\"} $((7 * MIB))"
+  assert_line "shmcheck_job_peak_bytes{jobid=\"$job\",uid=\"4242\"} $((7 * MIB))"
+  assert_line 'shmcheck_oversized_jobs_total 1'
+  assert_line 'shmcheck_faults_total 0'
+  assert_line 'shmcheck_grown_jobs_total 3'
   assert_line 'shmcheck_disk_jobs_total 1'
   assert_line 'shmcheck_rejected_jobs_total 1'
   promtool check metrics <<<"$output"

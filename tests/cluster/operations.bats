@@ -18,6 +18,16 @@ assert_left_alone() {
   assert_equal "$(logged n1 verdict) $(logged n1 dry-run)" "rejected yes"
 }
 
+@test "dry-run counts what the site would gain" {
+  site dry-run=yes
+  counts() { on_node n2 'shmcheck node --json | jq -r "[.grown_jobs, .disk_jobs, .oversized_jobs] | @sh"'; }
+  read -r grown disk oversized < <(counts)
+  batch '-w n2' 'srun true; segment memfd 100 1'
+  batch '-w n2 --mem=100 --shmcheck=200M' true
+  assert_equal "$(counts)" "$((grown + 2)) $((disk + 1)) $((oversized + 1))"
+  assert_regex "$(node_log n2)" 'store=- peak=100M'
+}
+
 @test "partitions limits the plugin to those named" {
   site partitions=other,trial
   assert_left_alone '--mem=200 --shmcheck=300M,store=memory'
@@ -37,6 +47,7 @@ assert_left_alone() {
 }
 
 @test "the disable file stops new work, but not clean-up" {
+  site place=no
   job=$(hold '-w n1')
   on_node n1 'touch /run/shmcheck/disabled'
   afterwards on_node n1 'rm /run/shmcheck/disabled'
@@ -68,16 +79,6 @@ assert_left_alone() {
   run on_node n2 'ls /run/shmcheck /dev/shm /tmp'
   refute_output --regexp "\.$ended\b"
   assert_line "job.$running"
-}
-
-@test "after a reboot, slurmd's start removes the disk directories that the record is gone for" {
-  job=$(hold '-w n2 --mem=10 --shmcheck=10M,store=disk' 'touch $SHMCHECK_DIR/window')
-  no_plugin
-  release "$job"
-  on_node n2 'rm -r /run/shmcheck /dev/shm/*; ls /tmp/shmcheck.*/window'
-  site
-  restart_slurmd n2
-  assert_unchanged
 }
 
 @test "a slurmd that never loaded the plugin gets a warning, and later jobs clean up" {

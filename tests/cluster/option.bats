@@ -46,7 +46,7 @@ load helpers
   flags='--mem=1G --ntasks-per-node=4 --shmcheck=per-rank=1G,store=memory'
   for command in "sbatch $flags --wrap true" "srun $flags true" "salloc $flags true"; do
     run ! as_user "$command"
-    assert_output --regexp "no node can hold this job.*job's memory is 1024 MiB.*--mem=4101M"
+    assert_output --regexp "no node can hold this job.*job's memory is 1024 MiB.*--mem=4556M$"
   done
 }
 
@@ -56,7 +56,7 @@ load helpers
 }
 
 @test "it works as required too, and a rejection still drains nothing" {
-  plugstack "required $PLUGIN"
+  plugstack "required $PLUGIN place=no"
   mpi_job '-w n1 -n2' 'window 100'
   run batch '-w n1 --mem=100 --shmcheck=1G' 'echo started'
   assert_failure

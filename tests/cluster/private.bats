@@ -57,11 +57,11 @@ shared_is_below() { (($(shared_mib) < $1)); }
   assert_line shm
 }
 
-@test "huge: a window gets huge pages, on a mount that memory cannot outgrow" {
+@test "huge: a window gets huge pages, on a mount as large as the RAM" {
   run as_user 'srun -w n1 --shmcheck=huge bash -c "findmnt -n -o OPTIONS /dev/shm | tail -n 1; df -k --output=size /dev/shm | tail -n 1"'
   assert_success
   if [[ -e /sys/kernel/mm/transparent_hugepage ]]; then assert_output --partial huge=within_size; fi
-  ((lines[-1] > $(awk '/^MemTotal/ { print $2 }' /proc/meminfo)))
+  within 1 "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)" "${lines[-1]}"
   mpi_job '-w n1 -n2 --shmcheck=huge' 'window -n 20 3'
 }
 
@@ -70,4 +70,18 @@ shared_is_below() { (($(shared_mib) < $1)); }
   run mpi_job '-w n1 -n2 --shmcheck=huge' 'window 100'
   assert_success
   assert_output --partial 'this kernel gives tmpfs no huge pages'
+}
+
+@test "it keeps the site's mount options" {
+  for options in noexec,noatime,nr_inodes=5000,mode=1770,gid=4242 mpol=interleave:0 noswap huge=advise; do
+    # Each of the last three depends on the kernel.
+    on_node n1 "mount -t tmpfs -o nosuid,nodev,size=64M,$options shm /dev/shm" 2>/dev/null || [[ $options != noexec* ]] || false
+    on_node n1 'findmnt -n /dev/shm | wc -l' | grep -qx 2 || continue
+    show='findmnt -n -o OPTIONS /dev/shm | tail -n 1 | sed -E "s/size=[0-9]+k//"'
+    expected=$(on_node n1 "$show")
+    run as_user "srun -Q -w n1 --shmcheck=private bash -c '$show'"
+    wait_idle
+    on_node n1 'umount /dev/shm'
+    assert_output "$expected"
+  done
 }

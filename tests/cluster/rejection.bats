@@ -1,9 +1,11 @@
 #!/usr/bin/env bats
-# A job that cannot move fails promptly. With --mem=200, 300 MiB of windows need a disk: n1's is too small.
+# With place=no, the node rejects a job, and one that cannot move fails promptly. With --mem=200, 300 MiB of windows need a disk: n1's is too small.
 load helpers
 
 too_big='--mem=200 --shmcheck=300M'
-verdict='node n1 cannot hold 300 MiB of windows.*the job.s memory is 200 MiB.*on disk it needs 315 MiB.*To run, ask for --mem='
+verdict='node n1 cannot hold 300 MiB of windows.*the job.s memory is 200 MiB.*on disk it needs 324 MiB.*To run, ask for --mem='
+
+setup() { site place=no; }
 
 assert_fails_in_place() {
   run batch "$too_big $1" 'echo started'
@@ -37,7 +39,7 @@ assert_fails_in_place() {
 @test "too few fitting nodes are left" { assert_fails_in_place -N3 'too few nodes that could hold it'; }
 
 @test "max-requeues is used up" {
-  site max-requeues=0
+  site place=no max-requeues=0
   assert_fails_in_place '' "max-requeues"
 }
 
@@ -57,7 +59,7 @@ assert_fails_in_place() {
 @test "enforce=all checks a job that did not ask" {
   site enforce=all grow=no
   run -1 as_user 'srun -w n1 --mem=1000 true'
-  assert_output --regexp 'cannot hold 900 MiB of windows \(a guess\).*--shmcheck=SIZE'
+  assert_output --regexp 'cannot hold 900 MiB of windows \(a guess\).*--shmcheck=off'
 }
 
 @test "a size that the node's free memory cannot hold is rejected" {

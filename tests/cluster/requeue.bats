@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
-# A batch job moves to nodes that fit before its script starts.
+# With place=no, a batch job moves to nodes that fit before its script starts.
 # shellcheck disable=SC2154 # moving.bash sets too_big and count_start
 load helpers
 load moving
 
 # The first node of an allocation runs the script, and a1 sorts before the small ones.
 NODES+=' a1:64:1024'
+
+setup() { site place=no; }
 
 @test "a 3-node job starts once, after one requeue, and says why it moved" {
   job=$(submit "-N3 -x a1 --ntasks-per-node=2 $too_big" "$count_start; mpi-start window 100")

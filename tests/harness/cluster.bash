@@ -2,11 +2,13 @@
 # A real Slurm cluster in namespaces of its own. Source this as root.
 #
 # Before cluster_up, these may be set:
-#   NODES       "NAME:SHM:DISK ...", each node's /dev/shm and /tmp in MiB
+#   NODES       "NAME:SHM:DISK[:KEY=VALUE] ...", each node's /dev/shm and /tmp in MiB
 #   NODE_SHAPE  what slurm.conf says of every node
 #   SLURM_EXTRA further slurm.conf lines; a later line beats an earlier one
 #   SLURMD_PARAMETERS  further SlurmdParameters
 #   TMP_DISK    "unset" leaves TmpDisk at 0
+#   TWIN        a node whose host also runs the slurmd of a node named "twin"
+#   SLURM_PREFIX  where Slurm is installed, if not in /usr
 #   PLUGSTACK   the text of plugstack.conf when slurmd starts
 #
 # $CLUSTER is the cluster's directory. Inside, it is /mnt, and the user works in /mnt/home.
@@ -15,6 +17,7 @@ HARNESS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 ROOT=$(dirname "$(dirname "$HARNESS")")
 BUILD=$(cd "$ROOT" && realpath "${BUILD:-build}")
 PLUGIN=${PLUGIN:-/mnt/bin/shmcheck.so}
+export SLURM_PATH=${SLURM_PREFIX:-/usr}/sbin:${SLURM_PREFIX:-/usr}/bin:/usr/sbin:/usr/bin:/sbin:/bin
 SLOWDOWN=${SLOWDOWN:-1} # stretches every time limit, for an emulated machine
 
 # shellcheck source=tests/harness/config.bash
@@ -37,10 +40,12 @@ eventually() {
 cluster_up() {
   NODES=${NODES:-n1:64:128 n2:64:512 n3:512:4096}
   CLUSTER=$(mktemp -d /var/tmp/shmcheck-cluster.XXXXXX)
-  export CLUSTER NODES
+  export CLUSTER NODES TWIN
   mkdir "$CLUSTER"/{bin,etc,home,log,state,nodes}
   chmod 755 "$CLUSTER"
+  echo "$NODES" >"$CLUSTER/node-list"
   chown 4242:4242 "$CLUSTER/home"
+  chmod 1777 "$CLUSTER/home" # the other user works there too
   cp "$HARNESS"/{login,node}.sh "$BUILD"/programs/* "$CLUSTER/bin"
   [[ $PLUGIN != /mnt/* ]] || cp "$BUILD"/shmcheck{,.so} "$CLUSTER/bin"
   write_config
@@ -72,27 +77,29 @@ cluster_down() {
 only_child() { grep -ow '[0-9]*' "/proc/$1/task/$1/children" 2>/dev/null; }
 login_pid() { only_child "$(only_child "$(<"$CLUSTER/timeout.pid")")"; }
 
-# enter PLACE ACCOUNT SCRIPT: runs a shell script on "login" or on a node, as "user" or "root".
+# enter PLACE ACCOUNT SCRIPT: runs a shell script on "login" or on a node, as "user", "other"
+# or "root".
 enter() {
   local all=(--mount --uts --ipc --net --pid) command
   command=(nsenter -t "$(login_pid)" "${all[@]}")
   [[ $1 == login ]] || command+=(nsenter -t "$(<"$CLUSTER/nodes/$1.pid")" "${all[@]}" --cgroup)
-  [[ $2 == root ]] || command+=(setpriv --reuid 4242 --regid 4242 --clear-groups)
-  "${command[@]}" env -i -C /mnt/home PATH=/mnt/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
+  [[ $2 != user ]] || command+=(setpriv --reuid 4242 --regid 4242 --clear-groups)
+  [[ $2 != other ]] || command+=(setpriv --reuid 4243 --regid 4243 --clear-groups)
+  "${command[@]}" env -i -C /mnt/home "PATH=/mnt/bin:/usr/local/bin:$SLURM_PATH" \
     HOME=/mnt/home OMPI_MCA_btl_tcp_if_include=eth0 timeout -k 2 $((${LIMIT:-60} * SLOWDOWN)) bash -c "$3" 3>&- 4>&-
 }
-as_user() { enter login user "$*"; }
+as_user() { enter login "${ACCOUNT:-user}" "$*"; }
 as_root() { enter login root "$*"; }
 on_node() { enter "$1" root "${*:2}"; }
 
 node_names() {
   local node
-  for node in $NODES; do echo "${node%%:*}"; done
+  for node in $(<"$CLUSTER/node-list"); do echo "${node%%:*}"; done
 }
 
 # No job is left, and so every epilog has run.
 is_idle() {
-  [[ $(LIMIT=5 as_root 'sinfo -h -o %T 2>&1 | sort -u; squeue -h 2>&1') == idle ]]
+  [[ $(LIMIT=5 as_root 'sinfo -h -o %T 2>&1 | tr -d "~" | sort -u; squeue -h 2>&1') == idle ]]
 }
 wait_idle() { eventually "${1:-30}" is_idle; }
 

@@ -1,16 +1,21 @@
 # shellcheck shell=bash
 # The test cluster's Slurm configuration.
 
-slurm_release() { slurmd -V | sed -E 's/[^0-9]*([0-9]+)\.([0-9]+).*/\1\2/'; }
+slurm_release() { PATH=$SLURM_PATH slurmd -V | sed -E 's/[^0-9]*([0-9]+)\.([0-9]+).*/\1\2/'; }
 
 node_lines() {
-  local node name disk weight=0
+  local node name disk more weight=0
   for node in $NODES; do
-    IFS=: read -r name _ disk <<<"$node"
+    IFS=: read -r name _ disk more <<<"$node"
     [[ ${TMP_DISK:-} != unset ]] || disk=0
-    echo "NodeName=$name Weight=$((++weight)) TmpDisk=$disk"
+    echo "NodeName=$name Weight=$((++weight)) TmpDisk=$disk $more"
   done
+  [[ -z ${TWIN:-} ]] || printf '%s\n' "NodeName=twin NodeHostname=$TWIN NodeAddr=$TWIN Port=7000 Weight=99" \
+    SlurmdSpoolDir=/var/spool/slurmd/%n SlurmdPidFile=/run/%n.pid
 }
+
+# site_script NAME TEXT: for slurm.conf to name as /mnt/etc/NAME.
+site_script() { printf '#!/bin/bash\nPATH=/usr/sbin:/usr/bin\n%s\n' "$2" | install /dev/stdin "$CLUSTER/etc/$1"; }
 
 write_config() {
   cat >"$CLUSTER/etc/slurm.conf" <<CONF
@@ -44,7 +49,8 @@ CONF
   printf '%s\n' "CgroupPlugin=cgroup/$(cgroup_version)" IgnoreSystemd=yes ConstrainRAMSpace=yes \
     ConstrainSwapSpace=yes "${CGROUP_EXTRA:-}" >"$CLUSTER/etc/cgroup.conf"
   echo "${PLUGSTACK-optional $PLUGIN}" >"$CLUSTER/etc/plugstack.conf"
-  cp "$ROOT/etc/job_submit.lua" "$CLUSTER/etc"
+  local script
+  for script in prolog epilog task-prolog; do site_script $script :; done
   printf 'AutoBasePath=true\nBasePath=/var/spool/disk/containers\n' >"$CLUSTER/etc/job_container.conf"
   printf 'defaults:\n  auto_base_path: true\n  base_path: /var/spool/disk/containers\n' >"$CLUSTER/etc/namespace.yaml"
 }

@@ -11,8 +11,9 @@ mount -t tmpfs -o mode=1777,size=64M shm /dev/shm
 printf '127.0.0.1 localhost\n10.77.0.254 login\n' >/run/hosts
 number=0
 for node in $NODES; do echo "10.77.0.$((++number)) ${node%%:*}"; done >>/run/hosts
-cat /etc/passwd - >/run/passwd <<<'user:*:4242:4242::/mnt/home:/bin/bash'
-cat /etc/group - >/run/group <<<'user:x:4242:'
+cp /etc/passwd /etc/group /run
+printf '%s:*:%s:%s::/mnt/home:/bin/bash\n' user 4242 4242 other 4243 4243 >>/run/passwd
+printf '%s:x:%s:\n' user 4242 other 4243 >>/run/group
 for file in hosts passwd group; do mount --bind /run/$file /etc/$file; done
 hostname login
 ip link set lo up
@@ -25,12 +26,12 @@ munged --force --key-file=/run/munge/key --log-file=/mnt/log/munged.log \
   --pid-file=/run/munge/pid --seed-file=/run/munge/seed
 
 while sleep 0.05; do
-  [[ -e /run/paused ]] || env -i PATH=/usr/sbin:/usr/bin slurmctld -D -i >/dev/null 2>&1 || :
+  [[ -e /run/paused ]] || env -i "PATH=$SLURM_PATH" slurmctld -D -i >/dev/null 2>&1 || :
 done &
 
 number=0
 for node in $NODES; do
-  IFS=: read -r name shm disk <<<"$node"
+  IFS=: read -r name shm disk _ <<<"$node"
   ip netns add "$name"
   ip link add "to-$name" up master bridge type veth peer name eth0 netns "$name"
   ip -n "$name" address add "10.77.0.$((++number))/24" dev eth0

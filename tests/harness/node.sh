@@ -41,8 +41,9 @@ else
 fi
 mount --make-rshared / # as systemd does
 
+[[ ${TWIN:-} != "$name" ]] || env -i "PATH=$SLURM_PATH" slurmd -D -N twin >/dev/null 2>&1 &
 while sleep 0.05; do
   # shellcheck disable=SC2046 # slurmd.env holds variables, or a command to start slurmd with
-  [[ -e /run/paused ]] || env -i PATH=/usr/sbin:/usr/bin $(cat /mnt/etc/slurmd.env 2>/dev/null) \
+  [[ -e /run/paused ]] || env -i "PATH=$SLURM_PATH" $(cat /mnt/etc/slurmd.env 2>/dev/null) \
     slurmd -D -N "$name" >/dev/null 2>&1 || :
 done

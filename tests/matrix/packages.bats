@@ -12,10 +12,9 @@ setup_file() {
   export BUILDER CLEAN
   clone_source "$BUILDER"
   in_root "$BUILDER" 'cd /src; tests/install-packages.sh build cluster package; make programs'
-  mkdir -p "$CLEAN"/bed/{tests,build,etc}
+  mkdir -p "$CLEAN"/bed/{tests,build}
   cp -r "$BUILDER"/src/tests/{harness,demo.sh,install-packages.sh} "$CLEAN/bed/tests"
   cp -r "$BUILDER/src/build/programs" "$CLEAN/bed/build"
-  cp "$BUILDER/src/etc/job_submit.lua" "$CLEAN/bed/etc"
   in_root "$CLEAN" '/bed/tests/install-packages.sh cluster'
 }
 
