@@ -48,6 +48,7 @@ void end_step(const Spank& spank) {
   const bool is_extern = spank.item<std::uint32_t>(S_JOB_STEPID) == SLURM_EXTERN_CONT;
   if (launch != nullptr) {
     stop_sampler();
+    explain_failed_launch();
     if (is_extern) review(sample_now(), TaskEnd{.is_last = true}, 0s);
   }
   if (is_extern && slurm_settings().runs_epilog_in_job) return end_job(spank);

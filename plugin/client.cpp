@@ -58,6 +58,20 @@ bool loses_last_node(const Submission& job, const std::string& before, const std
               .empty();
 }
 
+std::optional<std::string> job_option_text() {
+  const auto set = Environment(environ).find(job_option_variable);
+  return given_option() || !set ? given_option() : std::string(*set);
+}
+
+/// Slurm carries --exclude over from one component of a job to the next, the plugin's part too.
+std::optional<std::pair<std::string, std::string>> last_exclusion;
+
+void take_back_exclusion() {
+  const auto last = std::exchange(last_exclusion, std::nullopt);
+  if (last && submitted_option("exclude") == last->second)
+    set_submitted_option("exclude", last->first);
+}
+
 void place(const Submission& job, const SitePolicy& policy) {
   if (const auto unfit = self_contradiction(job, policy)) refuse_job({*unfit}, job, policy);
   if (!needs_node_list(job, policy)) return;
@@ -72,6 +86,7 @@ void place(const Submission& job, const SitePolicy& policy) {
   const auto after = before.empty() ? avoided : fmt::format("{},{}", before, avoided);
   if (cluster.list.is_complete && loses_last_node(job, before, after))
     refuse_job({*placing.closest}, job, policy);
+  last_exclusion.emplace(before, after);
   if (set_submitted_option("exclude", after) && job.option.verbose) {
     tell_user(fmt::format("added --exclude={}, which cannot hold {}", avoided,
                           windows_text(placing.closest->decision)));
@@ -93,23 +108,24 @@ void submit(const Spank& spank) {
     setenv(task_prolog_variable, "1", 1);
   if (is_inside_job() || submitted_option("jobid")) return;
   // A heterogeneous job comes here once for each component, and has the option of its first.
-  static std::optional<std::string> text;
-  const bool is_first = !text;
-  if (is_first) text = given_option();
-  if (const auto set = Environment(environ).find(job_option_variable); !text && set) text = *set;
-  if (!text) return;
-  spank_job_control_setenv(spank.handle(), "SHMCHECK", text->c_str(), 1);
-  setenv(job_option_variable, text->c_str(), 1);
-
-  const auto option = parse_job_option(*text);
+  static const std::optional<std::string> text = job_option_text();
+  static bool is_first = true;
+  if (text) {
+    spank_job_control_setenv(spank.handle(), "SHMCHECK", text->c_str(), 1);
+    setenv(job_option_variable, text->c_str(), 1);
+  }
+  const bool opens_relay =
+      std::exchange(is_first, false) && program_invocation_short_name == std::string_view("salloc");
+  if (!text && !opens_relay) return;
+  const auto option = text ? parse_job_option(*text) : JobOption{};
   const auto policy = spank.active_policy();
-  if (!option || option->off || !policy) return;
-  if (is_first && option->verbose && std::string_view(program_invocation_short_name) == "salloc")
-    open_relay();
+  if (!option || option->off || !policy || policy->dry_run) return;
+  if (opens_relay) open_relay(option->verbose);
   if (!option->check) return;
   try {
     if (const auto missing = missing_symbols(true); !missing.empty())
       throw Fault("this Slurm lacks " + join(missing, ", "));
+    take_back_exclusion();
     if (const auto job = read_submission(*option); job && is_placed(*job, *policy))
       place(*job, *policy);
   } catch (const Fault& fault) {
@@ -117,7 +133,5 @@ void submit(const Spank& spank) {
                      : log_line)(fmt::format("the job is submitted as it is: {}", fault.what()));
   }
 }
-
-void end_client(const Spank& /*spank*/) { drain_relay(); }
 
 }  // namespace shmcheck

@@ -33,7 +33,9 @@ void init(const Spank& spank) {
 }
 
 void init_post_opt(const Spank& spank) { is_client() ? submit(spank) : prepare_step(spank); }
-void finish(const Spank& spank) { is_client() ? end_client(spank) : end_step(spank); }
+void finish(const Spank& spank) {
+  if (!is_client()) end_step(spank);
+}
 
 }  // namespace
 

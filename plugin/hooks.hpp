@@ -8,7 +8,6 @@ namespace shmcheck {
 // srun, sbatch and salloc
 void start_client(const Spank& spank);
 void submit(const Spank& spank);
-void end_client(const Spank& spank);
 
 // slurmstepd, before it forks the tasks
 void prepare_step(const Spank& spank);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "controller/host_program.hpp"
+#include "model/review.hpp"
 #include "model/step_plan.hpp"
 #include "node/limits.hpp"
 #include "plugin/board.hpp"
@@ -21,6 +22,10 @@ struct Launch {
   Confinement confinement;
   std::uint64_t node_device = 0;  ///< of the node's own /dev/shm
   Board* board = nullptr;
+
+  bool store_can_fill(const Settings& settings) const {
+    return shmcheck::store_can_fill(step, settings, policy, readings.limits_are_enforced);
+  }
 };
 
 /// From user_init, which runs as the user: the one who should look at a path of the user's choice.

@@ -22,6 +22,8 @@ namespace {
 constexpr const char* relay_variable = "SLURM_SHMCHECK_RELAY";
 
 std::atomic<int> open_streams = 0;
+std::atomic<const std::string*> bus_error_line = nullptr;  // the first node's that offers one
+bool always_drains = false;
 
 /// An abstract name, which leaves no file behind.
 sockaddr_un address_of(std::string_view name) {
@@ -41,7 +43,13 @@ void show_own_lines(const Fd& stream) {
   std::array<char, 4096> line{};
   FILE* reader = fdopen(fcntl(stream.get(), F_DUPFD_CLOEXEC, 0), "r");
   while (reader != nullptr && fgets(line.data(), line.size(), reader) != nullptr) {
-    if (contains(line.data(), "shmcheck: ")) dprintf(STDERR_FILENO, "%s", line.data());
+    std::string text = line.data();
+    if (!contains(text, "shmcheck: ")) continue;
+    if (const auto mark = text.find(bus_error_mark); mark == std::string::npos) {
+      dprintf(STDERR_FILENO, "%s", text.c_str());
+    } else if (bus_error_line == nullptr) {
+      bus_error_line = new std::string(text.erase(mark, bus_error_mark.size()));
+    }
   }
   if (reader != nullptr) static_cast<void>(fclose(reader));
   --open_streams;
@@ -62,6 +70,16 @@ void accept_streams(const Fd& listener) noexcept {
   }
 }
 
+void drain(int status, void* /*unused*/) {
+  if (status == 0 && !always_drains) return;
+  for (const Deadline end = in(std::chrono::seconds(3)); open_streams > 0 && !has_passed(end);) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  if (const auto* line = bus_error_line.load(); line != nullptr && status == 128 + SIGBUS) {
+    dprintf(STDERR_FILENO, "%s", line->c_str());
+  }
+}
+
 bool starts_muted_daemons() {
   const auto here = status_of(open_trusted_directory("/dev"), "null");
   struct stat error {};
@@ -74,7 +92,7 @@ bool starts_muted_daemons() {
 
 }  // namespace
 
-void open_relay() {
+void open_relay(bool is_verbose) {
   const auto name = fmt::format("shmcheck.{}.{}", getpid(),
                                 std::chrono::system_clock::now().time_since_epoch().count());
   const sockaddr_un address = address_of(name);
@@ -85,12 +103,8 @@ void open_relay() {
   }
   std::thread(accept_streams, std::move(listener)).detach();
   setenv(relay_variable, name.c_str(), 1);
-}
-
-void drain_relay() {
-  for (const Deadline end = in(std::chrono::seconds(3)); open_streams > 0 && !has_passed(end);) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
+  always_drains = is_verbose;
+  on_exit(drain, nullptr);  // SPANK's exit hook is not told the status
 }
 
 void join_relay() {

@@ -141,18 +141,18 @@ SessionPlace read_session_place(const Spank& spank, Mentions mentions) {
 SessionHazards read_session_hazards(const Spank& spank,
                                     const std::optional<std::string>& task_prolog) {
   const auto environment = spank.job_environment();
-  const auto mentions_in = [](const std::string& path) {
+  const auto text_of = [](const std::string& path) {
     const Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    return find_mentions(read_all(file, longest_script).value_or(""));
+    return read_all(file, longest_script).value_or("");
   };
   SessionHazards hazards{.task_prolog = task_prolog || environment.find(task_prolog_variable),
                          .remove_ipc = logind_removes_ipc()};
-  if (task_prolog) hazards.mentions = mentions_in(*task_prolog);
+  if (task_prolog) hazards.mentions = find_mentions(text_of(*task_prolog));
   for (const auto file : parameter_files()) {
-    const bool is_users = file.starts_with('~');
-    hazards.mentions =
-        hazards.mentions | mentions_in(fmt::format("{}{}", is_users ? environment["HOME"] : "",
-                                                   file.substr(is_users ? 1 : 0)));
+    const auto path = file.starts_with('~')
+                          ? fmt::format("{}{}", environment["HOME"], file.substr(1))
+                          : std::string(file);
+    hazards.mentions = hazards.mentions | find_parameters(text_of(path));
   }
   return hazards;
 }

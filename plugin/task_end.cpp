@@ -10,6 +10,7 @@
 #include "model/layout.hpp"
 #include "node/memory.hpp"
 #include "plugin/hooks.hpp"
+#include "plugin/relay.hpp"
 #include "plugin/sampler.hpp"
 #include "plugin/task_judge.hpp"
 #include "report/step_text.hpp"
@@ -55,16 +56,26 @@ void note_use(const Review& done, const Usage& usage, bool is_over,
   });
 }
 
-TaskEnd describe_failure(const Spank& spank, const Outcome& outcome, TaskEnd end) {
-  const auto segments = read_segments();
+bool tmp_is_full() {
   const FileSystem tmp = file_system_at(configured_tmp_fs(launch->step.id.node));
-  end.store_can_fill = is_full(file_system_at(shm_path)) ||
-                       store_can_fill(launch->step, *outcome.settings, launch->policy,
-                                      launch->readings.limits_are_enforced);
+  return tmp.is_local() && (is_full(tmp) || tmp.free_inodes < session_inodes);
+}
+
+TaskEnd describe_failure(const Spank& spank, const Settings& settings, TaskEnd end) {
+  const auto segments = read_segments();
+  end.store_can_fill = is_full(file_system_at(shm_path)) || launch->store_can_fill(settings);
   end.segments_are_exhausted = segments && segments->count >= segments->most;
-  end.tmp_is_full = spank.job_environment().find("SLURM_PMIX_MAPPING_SERV") && tmp.is_local() &&
-                    (tmp.free < session_bytes || tmp.free_inodes < session_inodes);
+  end.tmp_is_full = spank.job_environment().find("SLURM_PMIX_MAPPING_SERV") && tmp_is_full();
   return end;
+}
+
+/// salloc shows the line if mpirun's exit status calls for it.
+void offer_bus_error_line(const Usage& usage, const Settings& settings) {
+  const auto record = launch->store_can_fill(settings) ? own_record() : std::nullopt;
+  if (!record || !would_explain_bus_error(*record, usage)) return;
+  tell_user(fmt::format(
+      "{}{}: {}", bus_error_mark, launch->step.id.node,
+      remark_text(Remark::store_filled, launch->step, *record, describe_case(*record, usage))));
 }
 
 void warn_of_removal() {
@@ -128,16 +139,30 @@ void end_task(const Spank& spank) {
     return;
   const Usage usage = sample_now();
   if (!seen.is_last && !seen.any_failed) return;
-  review(usage, seen.any_failed && outcome.settings ? describe_failure(spank, outcome, seen) : seen,
-         0s);
+  review(
+      usage,
+      seen.any_failed && outcome.settings ? describe_failure(spank, *outcome.settings, seen) : seen,
+      0s);
   if (!seen.is_last || !outcome.settings) return;
 
   if (step.ends_job && outcome.shm_owner == ShmOwner::node) warn_of_removal();
+  if (step.id.kind == StepKind::daemons && !step.is_muted)
+    offer_bus_error_line(usage, *outcome.settings);
   // mpirun ends before its daemons have reported, and the job's output closes with the script.
-  if (step.id.kind == StepKind::batch && step.option.value.verbose &&
+  if (step.id.kind == StepKind::batch && (step.option.value.verbose || seen.any_failed) &&
       parse_count(spank.job_environment()["SLURM_JOB_NUM_NODES"], 2, UINT32_MAX)) {
     std::this_thread::sleep_for(500ms);
   }
+}
+
+void explain_failed_launch() {
+  StepFacts step = launch->step;
+  if (step.id.kind != StepKind::tasks || forecast != nullptr || launch->policy.dry_run ||
+      !tmp_is_full())
+    return;
+  step.is_muted = true;  // its output was never opened
+  say(step, Tone::routine, {remark_text(Remark::tmp_full, step, {}, {})});
+  std::this_thread::sleep_for(300ms);  // srun ends as soon as it hears of the failure
 }
 
 }  // namespace shmcheck

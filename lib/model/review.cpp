@@ -3,6 +3,9 @@
 namespace shmcheck {
 namespace {
 
+/// A shorter job is noted only at its end.
+constexpr std::chrono::seconds first_note(2);
+
 /// Whether shared memory was a real part of what reached the limit.
 bool was_killed_for_shared_memory(const StepFacts& step, const Usage& usage) {
   if (!usage.at_memory_kill) return false;
@@ -35,6 +38,19 @@ bool store_can_fill(const StepFacts& step, const Settings& settings, const SiteP
          !limits_are_enforced;
 }
 
+bool is_worth_a_review(const Usage& usage, std::chrono::milliseconds age, const Usage& reviewed,
+                       std::chrono::milliseconds reviewed_age) {
+  return usage.at_memory_kill.has_value() != reviewed.at_memory_kill.has_value() ||
+         usage.has_collapsed != reviewed.has_collapsed ||
+         (age >= first_note && reviewed_age < first_note) ||
+         (age >= first_note / 2 && usage.peak &&
+          is_news(reviewed.peak.value_or(0), *usage.peak, 32));
+}
+
+bool would_explain_bus_error(const JobRecord& record, const Usage& usage) {
+  return !record.death_explained && usage.peak >= record.usable / 4;
+}
+
 Review review_step(const StepFacts& step, JobRecord record, const Usage& usage,
                    const std::optional<TaskEnd>& end, std::chrono::seconds age) {
   const bool is_over = end && end->is_last;
@@ -64,7 +80,7 @@ Review review_step(const StepFacts& step, JobRecord record, const Usage& usage,
   // While the job runs, each note waits for its peak to grow by half, which bounds their number.
   const bool has_asked = record.checked || step.option.value.verbose;
   const bool is_due = is_over ? is_news(record.noted_peak, peak, 50)
-                              : age.count() >= 2 && is_news(record.noted_peak, peak, 2);
+                              : age >= first_note && is_news(record.noted_peak, peak, 2);
   const bool has_use = peak >= MiB || (is_over && record.store == Store::disk);
   review.notes_job = step.node_index == 0 && (cause || (has_asked && has_use && is_due));
   if (review.notes_job) review.record.noted_peak = peak;

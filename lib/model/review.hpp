@@ -39,6 +39,15 @@ struct Review {
 bool store_can_fill(const StepFacts& step, const Settings& settings, const SitePolicy& policy,
                     bool limits_are_enforced);
 
+/// While a step runs, whether its usage has changed enough since the last review to read the
+/// record.
+bool is_worth_a_review(const Usage& usage, std::chrono::milliseconds age, const Usage& reviewed,
+                       std::chrono::milliseconds reviewed_age);
+
+/// For mpirun's daemon, whose exit status hides its ranks': whether the store would be to blame if
+/// they died of SIGBUS.
+bool would_explain_bus_error(const JobRecord& record, const Usage& usage);
+
 /// `end` is none while the step runs, and `age` is how long it has.
 Review review_step(const StepFacts& step, JobRecord record, const Usage& usage,
                    const std::optional<TaskEnd>& end, std::chrono::seconds age);

@@ -1,5 +1,7 @@
 #include "model/session.hpp"
 
+#include <algorithm>
+
 #include "model/mpis.hpp"
 #include "model/text.hpp"
 
@@ -13,15 +15,25 @@ bool can_hold_a_session(const FileSystem& place) {
 
 }  // namespace
 
-Mentions find_mentions(std::string_view text) {
+Mentions find_mentions(std::string_view script) {
   Mentions found;
-  if (!contains(text, "TMPDIR") && !contains(text, session_parameter)) return found;
-  for (const auto line : lines(text)) {
+  if (!contains(script, "TMPDIR") && !contains(script, session_parameter)) return found;
+  for (const auto line : lines(script)) {
     if (trim(line).starts_with('#')) continue;
-    found = found | Mentions{contains(line, "TMPDIR=") || contains(line, "setenv TMPDIR"),
-                             contains(line, session_parameter)};
+    for (const auto command : split(line, ";&|(")) {
+      found.tmpdir |= command.starts_with("TMPDIR=") || contains(command, "export TMPDIR") ||
+                      contains(command, "env TMPDIR");
+    }
+    // The script's own orte_tmpdir_base simply replaces the plugin's, but its twins do not.
+    found.parameter |= contains(line, "local_tmpdir_base") || contains(line, "remote_tmpdir_base");
   }
   return found;
+}
+
+Mentions find_parameters(std::string_view file) {
+  return {.parameter = std::ranges::any_of(lines(file), [](std::string_view line) {
+            return !trim(line).starts_with('#') && key_value(line).key.ends_with(session_parameter);
+          })};
 }
 
 std::string_view usual_session_path(const Environment& environment) {

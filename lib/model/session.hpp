@@ -19,7 +19,8 @@ struct Mentions {
     return {tmpdir || other.tmpdir, parameter || other.parameter};
   }
 };
-Mentions find_mentions(std::string_view text);
+Mentions find_mentions(std::string_view script);
+Mentions find_parameters(std::string_view file);
 
 /// What could undo a move, or be undone by it. It is read only where a move is in view.
 struct SessionHazards {

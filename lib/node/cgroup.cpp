@@ -68,6 +68,13 @@ std::optional<Sample> read_sample(const std::string& directory) {
   return parse_sample(read_file(directory + "/memory.stat").value_or(""));
 }
 
+std::optional<Sample> read_sample(const StepCgroup& cgroup) {
+  const Sample step = read_sample(cgroup.directory(cgroup.step)).value_or(Sample{});
+  const auto job = read_sample(cgroup.directory(cgroup.job));
+  if (!job) return std::nullopt;
+  return Sample{std::max(job->shared, step.shared), std::max(job->own, step.own)};
+}
+
 std::vector<pid_t> cgroup_processes(const std::string& directory) {
   std::vector<pid_t> pids;
   const auto members = read_file(directory + "/cgroup.procs");

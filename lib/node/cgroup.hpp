@@ -32,6 +32,10 @@ std::optional<Sample> parse_sample(std::string_view statistics);
 /// None where the directory is gone, or counts no memory.
 std::optional<Sample> read_sample(const std::string& directory);
 
+/// The job's. The kernel can leave a cgroup's figures two seconds behind those of a busy child, so
+/// the step's count where they are higher.
+std::optional<Sample> read_sample(const StepCgroup& cgroup);
+
 /// All processes in a directory and beneath it.
 std::vector<pid_t> cgroup_processes(const std::string& directory);
 

@@ -141,8 +141,8 @@ std::string remark_text(Remark remark, const StepFacts& step, const JobRecord& r
           step.id.node);
     case Remark::tmp_full:
       return fmt::format(
-          "a task failed while the node's /tmp, where PMIx and MPI keep their start-up files, was "
-          "full. "
+          "the step failed while the node's TmpFS (usually /tmp), where PMIx keeps its start-up "
+          "files, was full. "
           "Ask the admin to clear it; until then, use --exclude={}",
           step.id.node);
     case Remark::peak_of_failure:

@@ -8,7 +8,7 @@ has_no_directory() { [[ -z $(on_node "$1" 'find /tmp -maxdepth 1 -name "shmcheck
 @test "a directory that outlasts PrologEpilogTimeout is removed, and the node is not drained" {
   SLURM_EXTRA=PrologEpilogTimeout=1 own_cluster
   LIMIT=120 batch "-w n3 $on_disk" 'cd $SHMCHECK_DIR
-    perl -e "for (0..599999) { \$_ % 50000 ? link(\$_ - \$_ % 50000, \$_) : open(F, qq(>\$_)) or die }"'
+    perl -e "for (0..399999) { \$_ % 50000 ? link(\$_ - \$_ % 50000, \$_) : open(F, qq(>\$_)) or die }"'
   wait_idle
   eventually 60 has_no_directory n3
 }

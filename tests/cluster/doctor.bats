@@ -76,7 +76,7 @@ edit() {
   assert_finding failure tmp-disk '9000 MiB' 'TmpDisk=50[0-9] for n2'
   sed -i s/TmpDisk=9000/TmpDisk=100/ "$CLUSTER/etc/slurm.conf"
   assert_finding warning tmp-disk '100 MiB' TmpDisk=50
-  sed -i s/TmpDisk=100$// "$CLUSTER/etc/slurm.conf"
+  sed -i 's/TmpDisk=100 *$//' "$CLUSTER/etc/slurm.conf"
   assert_finding warning tmp-disk 'not set' TmpDisk=50
 }
 

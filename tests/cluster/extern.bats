@@ -6,7 +6,7 @@ setup_file() { SLURM_EXTRA=PrologFlags=Contain start_cluster; }
 
 @test "sbcast has room on a node that has no step yet" {
   as_user 'head -c 100M /dev/zero >big'
-  assert_runs_only_with_plugin batch '-w n1,n2 --mem=1G' 'sbcast big /dev/shm/sent && srun cmp big /dev/shm/sent && srun rm /dev/shm/sent'
+  assert_runs_only_with_plugin batch '-w n1,n2 --mem=1G' 'sbcast -f big /dev/shm/sent && srun cmp big /dev/shm/sent && srun rm /dev/shm/sent'
 }
 
 @test "so have ranks that start outside any step" {

@@ -87,9 +87,9 @@ forget_state() {
 
 @test "a Slurm that lacks an undeclared symbol runs jobs, and the log names it" {
   for symbol in slurm_conf slurm_xfree slurm_get_tmp_fs slurm_option_isset slurm_option_get slurm_option_set; do
-    perl -0777 -pe "s/$symbol\\0/${symbol%?}X\\0/" "$BUILD/shmcheck.so" >"$CLUSTER/bin/lacking.so"
-    PLUGIN=/mnt/bin/lacking.so site
-    run -0 batch '-w n2 -n2 --shmcheck=200M,verbose' "$MPIRUN window 100" 2>&1
+    perl -0777 -pe "s/$symbol\\0/${symbol%?}X\\0/" "$BUILD/shmcheck.so" >"$CLUSTER/bin/$symbol.so"
+    PLUGIN=/mnt/bin/$symbol.so site
+    run -0 batch '-w n2 -n2 --shmcheck=200M,verbose' "$MPIRUN window 100"
     run -0 as_user 'srun -w n2 --shmcheck=1M,verbose true'
     assert_regex "$output $(node_log n2)" "this Slurm lacks ${symbol%?}X"
   done

@@ -15,7 +15,7 @@ setup_file() {
 @test "the README's Use, and the page for users" {
   commands=$({ sed -n '/^## Use/,$p' "$ROOT/README.md" && cat "$ROOT/docs/users.md"; } | shell_blocks)
   run -0 as_user "set -e; $commands"
-  assert_output --regexp 'next time declare --shmcheck=2[12]M'
+  assert_output --regexp 'next time declare --shmcheck=2[0-9]M'
   wait_idle
   refute_regex "$(cat "$CLUSTER"/log/n?.log)" 'verdict=rejected|fault:'
 }

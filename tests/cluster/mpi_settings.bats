@@ -15,7 +15,7 @@ yields() { as_user "$1 srun -Q -w n1 $2 bash -c 'echo \${OMPI_MCA_mpi_yield_when
 @test "a later step that is not oversubscribed does not yield" {
   # The second step starts from within the first, and so inherits its variables.
   run -0 batch "-w n1 -n $(nproc)" "srun -O -n $(($(nproc) * 2)) bash -c '((SLURM_PROCID > 0)) ||
-    { echo outer \$OMPI_MCA_mpi_yield_when_idle; srun --overlap -n1 printenv SHMCHECK_STORE OMPI_MCA_mpi_yield_when_idle; :; }'"
+    { echo outer \$OMPI_MCA_mpi_yield_when_idle; srun --overlap --mem=0 -n1 printenv SHMCHECK_STORE OMPI_MCA_mpi_yield_when_idle; :; }'"
   assert_equal "$(without_notes)" $'outer 1\nshm'
 }
 

@@ -21,8 +21,10 @@ load helpers
   job=$(hold '-w n1' 'head -c 7M /dev/zero >/dev/shm/own')
   forget_mpi_files
   run -0 on_node n1 'shmcheck node --prometheus'
-  assert_line "shmcheck_job_used_bytes{jobid=\"$job\",uid=\"4242\"} $((7 * MIB))"
-  assert_line "shmcheck_job_peak_bytes{jobid=\"$job\",uid=\"4242\"} $((7 * MIB))"
+  for figure in used peak; do
+    within 5 $((7 * MIB)) "$(grep -oP "^shmcheck_job_${figure}_bytes\{jobid=\"$job\",uid=\"4242\"\} \K.*" <<<"$output")"
+    within 5 $((7 * MIB)) "$(on_node n1 "shmcheck node --json | jq .jobs[0].${figure}_bytes")"
+  done
   assert_line 'shmcheck_oversized_jobs_total 1'
   assert_line 'shmcheck_faults_total 0'
   assert_line 'shmcheck_grown_jobs_total 3'

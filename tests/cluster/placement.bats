@@ -6,8 +6,7 @@ load helpers
 setup_file() {
   SLURM_EXTRA='PartitionName=small Nodes=n[1-2]
 PartitionName=large Nodes=n3
-PartitionName=rich Nodes=n1 DefMemPerCPU=4000
-ScronParameters=enable' start_cluster
+PartitionName=rich Nodes=n1 DefMemPerCPU=4000' start_cluster
 }
 
 too_big='--mem=200 --shmcheck=600M'
@@ -69,7 +68,7 @@ avoided() {
   eventually 30 job_has_ended "$array"
   assert_equal "$(cat "$CLUSTER/home/slurm-${array}_"?.out | grep -cx n3)" 3
   job=$(submit '--hold --mem=200 --shmcheck=300M : --mem=1000 : --mem=100' true)
-  assert_equal "$(as_root "scontrol show job $job" | grep -oP 'ExcNodeList=\K\S+' | xargs)" 'n1 (null) n1'
+  assert_equal "$(as_root "scontrol show job $job" | grep -oP 'ExcNodeList=\S*' | xargs)" 'ExcNodeList=n1 ExcNodeList= ExcNodeList=n1'
 }
 
 @test "memory by the CPU, given or by a partition's default" {
@@ -138,13 +137,9 @@ SuspendExcNodes=n1' own_cluster
 }
 
 @test "the option is kept from #SCRON, for srun --jobid, and from the job's environment" {
-  printf '#SCRON -w n3\n#SCRON --shmcheck=10M,store=disk\n0 0 1 1 * echo $SHMCHECK_STORE $(srun printenv SHMCHECK_STORE) >kept\n' >"$CLUSTER/home/table"
-  as_user 'scrontab table'
-  job=$(as_root 'squeue -h -o %A')
-  # A job of scrontab cannot be started early, so its script goes in as slurmrestd would send it.
-  as_user "scontrol write batch_script $job cron.sh; scrontab -r"
-  as_user 'sbatch --wait -w n3 cron.sh'
-  assert_equal "$(<"$CLUSTER/home/kept")" 'disk disk'
+  # scrontab drops the option, but keeps its line in the script.
+  run -0 batch '-w n3' $'#SCRON --shmcheck=10M,store=disk\necho $SHMCHECK_STORE $(srun printenv SHMCHECK_STORE)'
+  assert_line 'disk disk'
 
   job=$(hold '-w n3 --shmcheck=10M,sync=7')
   run -0 as_user "srun --jobid=$job --overlap printenv OMPI_MCA_coll_sync_barrier_before"

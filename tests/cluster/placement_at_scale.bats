@@ -17,7 +17,7 @@ load moving
       ((job % 6)) || wait
     done; wait"
   wait_idle 60
-  refute_line failed
+  assert_output ''
   assert_equal "$(grep -cE '^n2[1-4] 0$' "$CLUSTER/home/ran")" 100
   refute_regex "$(cat "$CLUSTER"/log/n*.log)" 'verdict=(rejected|busy)'
 }

@@ -75,8 +75,10 @@ shared_is_below() { (($(shared_mib) < $1)); }
 @test "it keeps the site's mount options" {
   for options in noexec,noatime,nr_inodes=5000,mode=1770,gid=4242 mpol=interleave:0 noswap huge=advise; do
     # Each of the last three depends on the kernel.
-    on_node n1 "mount -t tmpfs -o nosuid,nodev,size=64M,$options shm /dev/shm" 2>/dev/null || [[ $options != noexec* ]] || false
-    on_node n1 'findmnt -n /dev/shm | wc -l' | grep -qx 2 || continue
+    if ! on_node n1 "mount -t tmpfs -o nosuid,nodev,size=64M,$options shm /dev/shm"; then
+      [[ $options != noexec* ]]
+      continue
+    fi
     show='findmnt -n -o OPTIONS /dev/shm | tail -n 1 | sed -E "s/size=[0-9]+k//"'
     expected=$(on_node n1 "$show")
     run as_user "srun -Q -w n1 --shmcheck=private bash -c '$show'"

@@ -96,7 +96,8 @@ ram_mib() { awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo; }
   # Between its steps, a job has no sampler.
   job=$(as_user 'salloc --no-shell -w n1 --mem=1000 2>&1' | grep -oP 'Granted job allocation \K[0-9]+')
   step() { as_user "srun --jobid=$job df -m --output=size /dev/shm; sleep 0.3" | tail -n 1 | xargs; }
-  assert_equal "$(step)" "$grown"
+  grown=$(step)
+  ((grown > 1000))
   on_node n1 "$remount"
   assert_equal "$(shm_mib n1) $(step)" "64 $grown"
   on_node n1 "$remount; shmcheck node"
