@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/doctor/checks.hpp"
+#include "cli/node_status.hpp"
 #include "cli/output/terminal.hpp"
 
 namespace shmcheck {
@@ -18,9 +19,11 @@ Findings examine(const std::string& node_name) {
   Findings findings;
   check_plugin(*conf, findings);
   check_memory_limits(*conf, findings);
-  const ThisNode node = describe_this_node(conf, node_name);
+  check_prolog_flags(*conf, findings);
+  const auto [node, policy] = read_node_site(node_name);
   if (node.is_listed || !node_name.empty()) {
-    check_node(node, findings);
+    check_node(node, policy.value_or(SitePolicy{}), findings);
+    check_shared_memory(policy.value_or(SitePolicy{}), findings);
   } else {
     findings.push_back(
         {"node", Level::ok,

@@ -11,6 +11,7 @@
 #include "node/logind.hpp"
 #include "node/processes.hpp"
 #include "node/shared_library.hpp"
+#include "store/disk_store.hpp"
 #include "store/ledger.hpp"
 
 namespace shmcheck {
@@ -56,13 +57,18 @@ Finding check_shm() {
           "mount a tmpfs there"};
 }
 
-Finding check_tmp_fs(const std::string& path, const FileSystem& tmp) {
-  if (tmp.kind == FileSystemKind::disk)
+Finding check_disk(const std::string& path, const FileSystem& tmp, const SitePolicy& policy) {
+  const bool is_usable =
+      tmp.kind != FileSystemKind::missing && tmp.writable && tmp.free_inodes >= session_inodes;
+  if (tmp.kind == FileSystemKind::disk && is_usable)
     return {"tmp-fs", Level::ok,
             fmt::format("{} is a local disk of {}", path, format_size(tmp.size))};
-  const std::string fix = "point TmpFS in slurm.conf at a local disk, if the node has one";
-  if (tmp.kind == FileSystemKind::missing)
-    return {"tmp-fs", Level::failure, fmt::format("{} is missing or read-only", path), fix};
+  const auto fix =
+      fmt::format("point {} at a writable local disk, if the node has one",
+                  policy.scratch ? "scratch= in plugstack.conf" : "TmpFS in slurm.conf");
+  if (!is_usable)
+    return {"tmp-fs", Level::failure,
+            fmt::format("{} is missing, read-only or out of inodes", path), fix};
   return {"tmp-fs", Level::warning,
           fmt::format("{} is {}, so windows too large for memory have nowhere to go", path,
                       tmp.kind == FileSystemKind::memory ? "in memory" : "on a network"),
@@ -73,7 +79,9 @@ Finding check_tmp_disk(const ThisNode& node, Bytes size) {
   const auto fix = fmt::format("set TmpDisk={} for {} in slurm.conf", size / MiB, node.name);
   if (!node.tmp_disk) {
     return {"tmp-disk", Level::warning,
-            "TmpDisk is not set, so a job finds a small disk only by landing on it", fix};
+            "TmpDisk is not set, so a checked job cannot be placed, and finds a small disk only by "
+            "landing on it",
+            fix};
   }
   const auto text = fmt::format("TmpDisk is {}, and the disk has {}", format_size(*node.tmp_disk),
                                 format_size(size));
@@ -93,11 +101,15 @@ Finding check_remove_ipc() {
 
 }  // namespace
 
-void check_node(const ThisNode& node, Findings& findings) {
-  const auto tmp = file_system_at(node.tmp_fs);
-  findings.insert(findings.end(),
-                  {check_slurmd(), check_libraries(), check_shm(), check_tmp_fs(node.tmp_fs, tmp)});
-  if (tmp.kind == FileSystemKind::disk) findings.push_back(check_tmp_disk(node, tmp.size));
+void check_node(const ThisNode& node, const SitePolicy& policy, Findings& findings) {
+  const auto path = shared_disk_path(policy, node.tmp_fs);
+  const auto disk = file_system_at(path);
+  findings.insert(findings.end(), {check_slurmd(), check_libraries(), check_shm()});
+  // The Prolog may mount each job's scratch directory, so the place that holds those says nothing.
+  if (!contains(policy.scratch.value_or(""), "%"))
+    findings.push_back(check_disk(path, disk, policy));
+  if (disk.kind == FileSystemKind::disk && !policy.scratch)
+    findings.push_back(check_tmp_disk(node, disk.size));
   findings.push_back(check_remove_ipc());
 }
 

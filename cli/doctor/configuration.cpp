@@ -6,6 +6,7 @@
 #include "cli/input/site.hpp"
 #include "cli/input/slurm_command.hpp"
 #include "model/text.hpp"
+#include "node/limits.hpp"
 
 namespace shmcheck {
 namespace {
@@ -84,25 +85,38 @@ void check_plugin(const SlurmConf& conf, Findings& findings) {
   }
   findings.push_back(check_build(plugin_path(conf, line.plugin)));
   findings.push_back(check_site_line(line));
+  for (const auto& name : line.policy().value_or(SitePolicy{}).partitions) {
+    if (conf.partition(name)) continue;
+    findings.push_back(
+        {"partitions", Level::failure,
+         fmt::format("partitions= names {}, which slurm.conf does not have", quoted_text(name)),
+         fmt::format("spell it in {} as `sinfo` does", line.file)});
+  }
 }
 
 void check_memory_limits(const SlurmConf& conf, Findings& findings) {
-  const auto cgroups = SlurmConf::find_cgroup_conf().value_or(SlurmConf());
-  const auto constrained = lower(cgroups.setting("constrainramspace"));
   if (!read_scheduling(conf, "").grants_memory) {
     findings.push_back(
         {"memory-limits", Level::warning,
          "Slurm grants no memory, so /dev/shm grows only for jobs that declare a size",
          "add _Memory to SelectTypeParameters, as in CR_Core_Memory"});
-  } else if (lower(conf.setting("taskplugin")).find("cgroup") == std::string::npos ||
-             (constrained != "yes" && constrained != "true") ||
-             same_word(cgroups.setting("cgroupplugin"), "disabled")) {
+  } else if (!contains(lower(conf.setting("taskplugin")), "cgroup") ||
+             !read_confinement().constrains_memory) {
     findings.push_back({"memory-limits", Level::warning,
                         "memory limits are not enforced, so one job can fill a grown /dev/shm",
                         "add task/cgroup to TaskPlugin, and ConstrainRAMSpace=yes to cgroup.conf"});
   } else {
     findings.push_back({"memory-limits", Level::ok, "enforced by cgroups"});
   }
+}
+
+void check_prolog_flags(const SlurmConf& conf, Findings& findings) {
+  if (!contains(lower(conf.setting("prologflags")), "runinjob")) return;
+  findings.push_back({"prolog-flags", Level::warning,
+                      "under PrologFlags=RunInJob, a job's extern step cleans up in place of an "
+                      "epilog; if that step is killed, "
+                      "the clean-up waits for a later job's end",
+                      "run `shmcheck clean` from the HealthCheckProgram, or drop RunInJob"});
 }
 
 }  // namespace shmcheck

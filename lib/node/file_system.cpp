@@ -93,4 +93,13 @@ std::vector<Mount> mount_table() {
   return mounts;
 }
 
+std::string mount_options(const std::string& path) {
+  const auto real = real_path(path);
+  std::string options;
+  for (const auto& mounted : mount_table()) {
+    if (mounted.path == real) options = mounted.options;
+  }
+  return options;
+}
+
 }  // namespace shmcheck

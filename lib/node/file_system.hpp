@@ -36,4 +36,7 @@ struct Mount {
 /// In mount order, so that of two on one path the later is the visible one.
 std::vector<Mount> mount_table();
 
+/// Of the mount that is visible at `path`.
+std::string mount_options(const std::string& path);
+
 }  // namespace shmcheck

@@ -16,18 +16,10 @@ std::string mount_point(const Ledger& ledger, std::uint32_t job) {
   return fmt::format("{}/shm.{}", ledger.path(), job);
 }
 
-std::string site_options(const ShmMount& shm) {
-  std::string options;
-  for (const auto& mounted : mount_table()) {
-    if (mounted.path == real_path(shm.path())) options = mounted.options;
-  }
-  return options;
-}
-
 /// It starts at the site's size, so that no job gets less than it would have had.
 void mount_once(const Host& host, const JobRecord& first) {
   const auto place = mount_point(host.ledger, first.id.number);
-  const auto site = site_options(host.shm);
+  const auto site = mount_options(host.shm.path());
   const Lock held = host.ledger.lock();
   if (const Slot slot = host.ledger.slot(first.id.number, first.node); !slot.record) {
     host.ledger.save(slot.file, first);

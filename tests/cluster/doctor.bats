@@ -107,3 +107,60 @@ edit() {
   run -1 as_user 'SLURM_CONF=/nowhere shmcheck doctor'
   assert_output --partial 'slurm.conf was not found'
 }
+
+# follow_fix CHECK: runs the first command that the finding's fix quotes, which must end the finding.
+follow_fix() {
+  local findings="shmcheck doctor --json | jq -r '.findings[] | select(.check == \"$1\") | .fix'"
+  on_node n2 "$(on_node n2 "$findings" | grep -oP '[Rr]un `\K[^`]+' | head -n 1)"
+  assert_equal "$(on_node n2 "$findings")" ''
+}
+
+@test "/dev/shm has mode 755, or few inodes" {
+  cover n2 /dev/shm '-t tmpfs -o mode=755,nr_inodes=50 shm'
+  assert_finding failure shm-mode 'mode 755' 'chmod 1777'
+  follow_fix shm-mode
+  assert_finding warning shm-inodes '49 inodes' nr_inodes
+  follow_fix shm-inodes
+}
+
+@test "/dev/shm has per-user quotas" {
+  # Not every kernel has them for tmpfs, so the mount table is made to say so.
+  run on_node n2 'sed -E "/ .dev.shm /s/ 0 0$/,usrquota 0 0/" /proc/self/mounts >/var/spool/mounts
+    unshare -m sh -c "mount --bind /var/spool/mounts /proc/\$\$/task/\$\$/mounts; exec shmcheck doctor"'
+  assert_output --regexp 'warning +shm-quota .*systemd 258.*Fix: .*mount -t tmpfs'
+}
+
+@test "SysV segments are left behind, or near their limits" {
+  afterwards on_node n2 'ipcrm --all=shm; sysctl -q kernel.shmmni=4096'
+  enter n2 user 'segment many 5 0'
+  assert_finding warning sysv-segments '5 SysV segments that nothing uses' ipcrm
+  on_node n2 'sysctl -q kernel.shmmni=5'
+  assert_finding failure sysv-limits '5 of the 5' kernel.shmmni
+  follow_fix sysv-limits
+  on_node n2 'sysctl -q kernel.shmmax=33554432'
+  assert_finding warning sysv-limits 'to 32 MiB' kernel.shmmax
+  follow_fix sysv-limits
+}
+
+@test "PrologFlags=RunInJob" {
+  as_root 'sed "\$aPrologFlags=Alloc,runinjob" /etc/slurm/slurm.conf >/mnt/etc/in-job.conf'
+  no_plugin # an older scontrol, which the check of the build runs, refuses the flag
+  run on_node n2 'SLURM_CONF=/mnt/etc/in-job.conf shmcheck doctor'
+  assert_output --regexp 'warning +prolog-flags .*RunInJob.*Fix: run `shmcheck clean`'
+}
+
+@test "partitions= names one that does not exist" {
+  site partitions=main,mian
+  assert_finding failure partitions "'mian'" sinfo
+}
+
+@test "fstab gives /dev/shm a size, and NHC checks that size" {
+  on_node n2 'cp -a /etc /var/spool/etc'
+  cover n2 /etc '--bind /var/spool/etc'
+  on_node n2 'printf "# shm /dev/shm tmpfs size=1G\ntmpfs\t/dev/shm  tmpfs  defaults,size=50%%  0 0\r\n" >/etc/fstab'
+  assert_finding warning fstab 'a remount' 'size='
+  on_node n2 'mkdir -p /etc/nhc; echo " * || check_fs_size /dev/shm 60M 70M" >/etc/nhc/nhc.conf'
+  assert_finding failure nhc 'drains a node' nhc.conf
+  on_node n2 "sed -i '/shmcheck.so/s/\$/ grow=no/' /etc/slurm/plugstack.conf"
+  on_node n2 'shmcheck doctor'
+}

@@ -19,6 +19,8 @@ try_habit() {
   forget_mpi_files
   for launcher in "${chosen[@]}"; do
     for place in "${places[@]}"; do
+      # This MPICH can hang as it finalizes over several nodes, with or without the plugin.
+      [[ $place != *,* || ${launchers[$launcher]} != *mpich* ]] || continue
       script="WRAP='$1'; $2"$'\n'"timeout 20 bash -c \"WRAP='\$WRAP'; \"'${launchers[$launcher]}' | grep 'ok\$'"
       no_plugin
       batch "--ntasks-per-node=2 --mem=1G -w ${place% *}" "$script" >/dev/null || continue

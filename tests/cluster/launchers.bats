@@ -12,12 +12,11 @@ setup() {
 
 # each_way FLAGS PROGRAM PATTERN...: the job runs on n1 and n2, and each pattern must match once.
 each_way() {
-  local way launcher pattern program flags="-w n1,n2 --ntasks-per-node=2 $1"
+  local way launcher pattern program=$2 flags="-w n1,n2 --ntasks-per-node=2 $1"
   for way in ${WAYS:-srun salloc+srun salloc+mpirun sbatch+srun sbatch+mpirun}; do
-    program=$2
     case $way in
       *mpirun) launcher=$MPIRUN ;;
-      *mpiexec) launcher=mpiexec.mpich program=${2//window/window-mpich} ;;
+      *mpiexec) launcher=mpiexec.mpich ;;
       *) launcher=mpi-start ;;
     esac
     case $way in
@@ -32,8 +31,8 @@ each_way() {
   done
 }
 
-# Only n2's ranks get a large window.
-on_n2() { echo "bash -c 'if [[ \$(hostname) == n2 ]]; then exec window $1; else exec window $2; fi'"; }
+# on_n2 ARGUMENTS OTHERS_ARGUMENTS [PROGRAM]
+on_n2() { echo "bash -c 'if [[ \$(hostname) == n2 ]]; then exec ${3:-window} $1; else exec ${3:-window} $2; fi'"; }
 
 @test "the plan and the peak" {
   each_way --shmcheck=verbose 'window -s 1 50' 'n2: 2 ranks, 3200 MiB' 'n1: peak 1[01][0-9]' 'n2: peak 1[01][0-9]'
@@ -53,11 +52,11 @@ on_n2() { echo "bash -c 'if [[ \$(hostname) == n2 ]]; then exec window $1; else 
   WAYS='srun salloc+srun salloc+mpirun sbatch+srun' each_way '' "$(on_n2 '-f -n 4 12' '-n 4 1')" 'n2: a task died of SIGBUS'
 }
 
-# bats test_tags=mpich
+# Its ranks are no MPI's, since this MPICH can hang as it finalizes over several nodes.
 @test "MPICH's mpiexec" {
   WAYS='salloc+mpiexec sbatch+mpiexec'
-  each_way --shmcheck=verbose 'window -s 1 50' 'n1: peak 1[01][0-9]' 'n2: peak 1[01][0-9]'
-  each_way --mem=200 "$(on_n2 100 1)" "n2: a task was killed at the job's memory limit"
+  each_way --shmcheck=verbose 'segment memfd 50 1' 'n1: peak 1[01][0-9]' 'n2: peak 1[01][0-9]'
+  each_way --mem=200 "$(on_n2 'memfd 150 1' 'memfd 1 1' segment)" "n2: a task was killed at the job's memory limit"
 }
 
 @test "only the first four nodes send routine lines, and the rest log them" {

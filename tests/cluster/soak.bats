@@ -6,9 +6,9 @@ load helpers
 job_flags=('' '' --shmcheck '--shmcheck=20M' '--shmcheck=30M,store=disk' '--shmcheck=private' '--shmcheck=huge,verbose'
   '--shmcheck=off' '--shmcheck=400M --no-requeue' '-N2 --shmcheck=per-rank=10M,private')
 
-# leave SIZE: makes a file, and checks for a while that it is still there.
+# leave SIZE: makes a file, whole or not at all, and checks for a while that it is still there.
 leave() {
-  echo "file=/dev/shm/$1.\$SLURM_JOB_ID; head -c $1 /dev/zero >\$file || exit
+  echo "file=/dev/shm/$1.\$SLURM_JOB_ID; fallocate -l $1 \$file || exit
     [[ \$SHMCHECK_STORE == private ]] || echo \$file >>made.\$(hostname).\$USER
     for _ in 1 2 3 4 5 6; do sleep 0.15; [[ -s \$file ]] || echo \$file >>lost.\$USER; done"
 }

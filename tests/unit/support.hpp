@@ -10,12 +10,15 @@
 
 #include "model/environment.hpp"
 #include "model/job_option.hpp"
+#include "model/node.hpp"
+#include "model/time.hpp"
 
 namespace shmcheck {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 
 template <class T>
 std::string refusal(const Result<T>& result) {
@@ -23,6 +26,24 @@ std::string refusal(const Result<T>& result) {
 }
 
 inline JobOption option(std::string_view text) { return parse_job_option(text).value(); }
+
+inline Time at(int seconds) { return Time(std::chrono::seconds(seconds)); }
+
+inline FileSystem tmpfs(Bytes size, Bytes used = 0) {
+  return {FileSystemKind::memory, size, size - used};
+}
+inline FileSystem disk(Bytes size, Bytes used = 0) {
+  return {FileSystemKind::disk, size, size - used};
+}
+
+/// With a /dev/shm of 64 MiB and a disk of 512 MiB.
+inline Node small_node() {
+  return {.total_memory = 64 * GiB,
+          .free_memory = 60 * GiB,
+          .shm = tmpfs(64 * MiB),
+          .ceiling = 64 * GiB,
+          .disk = disk(512 * MiB)};
+}
 
 class FakeEnvironment {
  public:

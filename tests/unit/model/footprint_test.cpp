@@ -1,5 +1,6 @@
 #include "model/footprint.hpp"
 
+#include "tests/unit/property.hpp"
 #include "tests/unit/support.hpp"
 
 namespace shmcheck {
@@ -30,6 +31,39 @@ TEST(Footprint, EachWindowHasItsOwnOverhead) {
 
 TEST(Footprint, SaturatesInsteadOfWrapping) {
   EXPECT_GE(footprint({unlimited, 1'000'000, 65'535}, Library::any, 65536).space(), unlimited);
+}
+
+namespace {
+
+Bytes any_page() { return Bytes{4096} << between(0U, 4U); }
+Windows any_windows() {
+  return {any_size(), between(1U, 1000U), between(1U, 600U), *rc::gen::arbitrary<bool>()};
+}
+
+}  // namespace
+
+TEST(FootprintProperty, TheFootprintGrowsWithEveryInput) {
+  EXPECT_TRUE(rc::check([] {
+    const Windows small = any_windows();
+    const Bytes page = any_page();
+    const Windows large{small.total + any_size(), small.count + between(0U, 9U),
+                        small.ranks + between(0U, 9U), true};
+    const auto before = footprint(small, Library::any, page);
+    const auto after = footprint(large, Library::any, page << between(0U, 1U));
+    RC_ASSERT(after.space() >= before.space());
+    RC_ASSERT(after.memory() >= before.memory());
+  }));
+}
+
+TEST(FootprintProperty, ThePluginsFootprintCoversEveryLibrary) {
+  EXPECT_TRUE(rc::check([] {
+    const Windows windows = any_windows();
+    const Bytes page = any_page();
+    for (const auto library : {Library::openmpi_3_4, Library::openmpi_5}) {
+      RC_ASSERT(footprint(windows, Library::any, page).space() >=
+                footprint(windows, library, page).space());
+    }
+  }));
 }
 
 }  // namespace shmcheck
