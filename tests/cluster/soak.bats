@@ -34,7 +34,8 @@ disturb() {
   case $((RANDOM % 25)) in
     0 | 1 | 2) as_root "scancel $(($1 - RANDOM % 4 > 0 ? $1 - RANDOM % 4 : 1)) 2>/dev/null; :" ;;
     3 | 4 | 5) kill_one $node '-u user' ;;
-    6 | 7) kill_one $node '-x slurmstepd' ;;
+    # Not slurmd's own child: Slurm drains a node whose epilog is killed.
+    6 | 7) kill_one $node '-x -P 1 slurmstepd' ;;
     8) restart_slurmd $node ;;
   esac
 }
