@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 
 #include "model/bytes.hpp"
 #include "model/text.hpp"
@@ -9,7 +10,6 @@
 namespace shmcheck {
 namespace {
 
-constexpr std::size_t most_hosts = 100'000;
 constexpr std::size_t longest_name = 255;
 constexpr std::size_t most_digits = 18;
 constexpr std::string_view digits = "0123456789";
@@ -33,6 +33,8 @@ struct Pattern {
   std::vector<Segment> segments;
   std::uint64_t count = 1;
 };
+
+bool is_separator(char c) { return c == ',' || c == ' ' || c == '\t'; }
 
 std::string padded(std::uint64_t number, std::size_t width) {
   return fmt::format("{:0{}}", number, width);
@@ -58,9 +60,9 @@ std::optional<std::vector<Pattern>> read_patterns(std::string_view rest) {
   std::vector<Pattern> patterns;
   for (std::uint64_t hosts = 0; !rest.empty();) {
     Pattern pattern;
-    for (std::size_t length = 0; !rest.empty() && rest.front() != ',';) {
+    for (std::size_t length = 0; !rest.empty() && !is_separator(rest.front());) {
       auto& segment = pattern.segments.emplace_back();
-      segment.text = rest.substr(0, rest.find_first_of("[,"));
+      segment.text = rest.substr(0, rest.find_first_of("[, \t"));
       rest.remove_prefix(segment.text.size());
       if (rest.starts_with('[')) {
         const auto close = rest.find(']');
@@ -111,19 +113,22 @@ std::optional<std::size_t> index_in_segment(const Segment& segment, std::string_
   return std::nullopt;
 }
 
-std::optional<std::size_t> index_in_pattern(const Pattern& pattern, std::string_view host) {
-  std::size_t index = 0;
-  for (const auto& segment : pattern.segments) {
-    if (!host.starts_with(segment.text)) return std::nullopt;
-    host.remove_prefix(segment.text.size());
-    if (segment.ranges.empty()) continue;
-    const auto number = host.substr(0, host.find_first_not_of(digits));
-    const auto within = index_in_segment(segment, number);
-    if (!within) return std::nullopt;
-    index = index * segment.count + *within;
-    host.remove_prefix(number.size());
+/// Brackets may follow each other, as in "r[1-2][01-04]", so each split of the digits is tried.
+std::optional<std::size_t> index_in_segments(std::span<const Segment> segments,
+                                             std::string_view host, std::size_t before) {
+  if (segments.empty()) return host.empty() ? std::optional(before) : std::nullopt;
+  const Segment& segment = segments.front();
+  if (!host.starts_with(segment.text)) return std::nullopt;
+  host.remove_prefix(segment.text.size());
+  if (segment.ranges.empty()) return index_in_segments(segments.subspan(1), host, before);
+  for (auto width = std::min(host.find_first_not_of(digits), host.size()); width > 0; --width) {
+    const auto within = index_in_segment(segment, host.substr(0, width));
+    if (!within) continue;
+    const auto index = index_in_segments(segments.subspan(1), host.substr(width),
+                                         before * segment.count + *within);
+    if (index) return index;
   }
-  return host.empty() ? std::optional(index) : std::nullopt;
+  return std::nullopt;
 }
 
 /// A name's trailing digits, ordered so that n9 precedes n10 and n09 stays apart from n9.
@@ -160,7 +165,7 @@ Result<Names> expand_hosts(std::string_view list) {
 std::optional<std::size_t> host_index(std::string_view list, std::string_view host) {
   std::size_t before = 0;
   for (const auto& pattern : read_patterns(trim(list)).value_or(std::vector<Pattern>{})) {
-    if (const auto index = index_in_pattern(pattern, host)) return before + *index;
+    if (const auto index = index_in_segments(pattern.segments, host, 0)) return before + *index;
     before += pattern.count;
   }
   return std::nullopt;

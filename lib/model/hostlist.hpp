@@ -10,7 +10,9 @@
 
 namespace shmcheck {
 
-/// "n[1-3],gpu7" as names, in order. Refuses more than 100,000.
+constexpr std::size_t most_hosts = 100'000;
+
+/// "n[1-3],gpu7" as names, in order. Refuses more than `most_hosts`.
 Result<std::vector<std::string>> expand_hosts(std::string_view list);
 
 /// Where `host` stands in the list. It expands nothing, so a job's size adds no launch time.
