@@ -16,9 +16,10 @@ struct Arguments {
 
   std::vector<FlagUse> slurm_flags;
   std::string script;
-  std::string gadget4;
+  std::string gadget4, gadget4_build;
   std::string library;
   bool noncontiguous = false;
+  bool offline = false;
 
   std::string node_cores, node_threads, node_memory, node_tmp_disk;
   std::string listing;

@@ -2,34 +2,23 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/input/command_line.hpp"
 #include "cli/output/terminal.hpp"
 
 namespace {
 
 using namespace shmcheck;
 
-void add_slurm_flag(CLI::App& command, const SlurmFlag& flag, Arguments& arguments) {
-  const auto names =
-      fmt::format("{}--{}", flag.letter != 0 ? fmt::format("-{},", flag.letter) : "", flag.name);
-  const bool value_is_optional = flag.value_name.empty();
-  auto* option = value_is_optional
-                     ? command.add_flag(names, static_cast<const std::string>(flag.help))
-                     : command.add_option(names)
-                           ->description(std::string(flag.help))
-                           ->type_name(std::string(flag.value_name));
-  option->take_all()->allow_extra_args(false)->each([&,
-                                                     value_is_optional](const std::string& value) {
-    // CLI11 gives a bare flag the value "true".
-    arguments.slurm_flags.push_back({&flag, value_is_optional && value == "true" ? "" : value, ""});
-  });
-}
-
 void add_job(CLI::App& command, Arguments& arguments) {
   command.add_option("script", arguments.script, "a job script, for its #SBATCH lines")
       ->type_name("FILE");
-  for (const auto& flag : slurm_flags()) add_slurm_flag(command, flag, arguments);
+  command.footer(std::string(job_flags_help));
   command.add_option("--gadget4", arguments.gadget4, "Gadget-4's parameter file")
       ->type_name("FILE");
+  command.add_option("--build", arguments.gadget4_build, "old or memfd")
+      ->type_name("BUILD")
+      ->needs("--gadget4");
+  command.add_flag("--offline", arguments.offline, "read slurm.conf, and ask no controller");
   command.add_option("--library", arguments.library, "openmpi-VERSION, mpich or intel-mpi")
       ->type_name("MPI");
   command.add_flag("--noncontig", arguments.noncontiguous,
@@ -72,8 +61,10 @@ Result<Exit> run(int argc, char** argv) {
   add_node_name(add("doctor", "check the installation on this machine", run_doctor));
   add_node_name(add("clean", "release what ended jobs left on this node", run_clean));
 
+  auto words = take_job_flags({argv + 1, argv + argc}, arguments.slurm_flags);
+  if (!words) return tl::unexpected(words.error());
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words->rbegin(), words->rend()));
   } catch (const CLI::Success& help) {
     app.exit(help);
     return Exit::good;

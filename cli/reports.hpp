@@ -1,37 +1,29 @@
-// What `estimate` and `nodes` found. Their own files print that as text, and output/ as JSON.
+// What `estimate` and `nodes` found. output/ prints that as text or as JSON.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/job.hpp"
+#include "model/paste_lines.hpp"
+#include "model/survey.hpp"
 
 namespace shmcheck {
 
-struct Estimate {
-  Job job;
-  ClusterNode node;
-  JobVerdict verdict;
+struct Estimate : JobEstimate {
   Footprint footprint;  ///< for the job's own library, where the plugin's covers every one
-  Bytes gadget4_check = 0;
-  std::vector<std::string> sbatch_flags;
+  Bytes asked = 0;
+  bool was_tested = false;
+  PasteLines paste;
 };
 
-struct NodeGroup {
-  JobVerdict verdict;
-  std::vector<std::string> names;
-};
-
-struct Survey {
-  std::vector<NodeGroup> groups;
-  std::size_t fitting = 0;
-  std::size_t total = 0;
-  bool fits = false;  ///< whether as many fit as the job needs
+struct NodesReport : Survey {
   std::vector<std::string> unknowns;
 };
 
-void print_json(const Estimate& estimate);
-void print_json(const Survey& survey);
+void print_uncounted(const std::vector<std::string>& subjects);
+void print_text(const Question& question, const Estimate& estimate);
+void print_json(const Question& question, const Estimate& estimate);
+void print_json(const Question& question, const NodesReport& report);
 
 }  // namespace shmcheck

@@ -1,5 +1,6 @@
 #include "cli/input/gadget4.hpp"
 
+#include "cli/input/text_file.hpp"
 #include "model/text.hpp"
 
 namespace shmcheck {
@@ -12,7 +13,11 @@ Result<Gadget4> parse_gadget4(std::string_view text, std::string_view file_name)
   for (const auto line : lines(text)) {
     ++number;
     const auto parts = split(line.substr(0, line.find_first_of("%#;")), " \t=\"'");
-    if (parts.empty() || !same_word(parts[0], "MaxMemSize")) continue;
+    if (parts.empty() || !contains(lower(parts[0]), "maxmemsize")) continue;
+    if (const auto odd = odd_character(
+            parts.size() > 1 ? std::string_view(parts[0].begin(), parts[1].end()) : parts[0]))
+      return refuse("{} line {}: {}", file_name, number, *odd);
+    if (!same_word(parts[0], "MaxMemSize")) continue;
     if (found_on > 0) {
       return refuse("{} line {}: MaxMemSize is also on line {}; keep one", file_name, number,
                     found_on);
@@ -35,6 +40,14 @@ Result<Gadget4> parse_gadget4(std::string_view text, std::string_view file_name)
   if (found_on == 0)
     return refuse("{} has no MaxMemSize line; name Gadget-4's parameter file", file_name);
   return gadget;
+}
+
+Result<Gadget4::Build> parse_gadget4_build(std::string_view text) {
+  const auto name = lower(trim(text));
+  if (name.empty()) return Gadget4::Build::unknown;
+  if (name == "memfd" || name == "default") return Gadget4::Build::memfd;
+  if (name == "old" || name == "oldstyle" || name == "old-style") return Gadget4::Build::old_style;
+  return refuse("--build: {} is unknown; write old or memfd", quoted_text(text));
 }
 
 }  // namespace shmcheck

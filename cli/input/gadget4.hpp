@@ -1,25 +1,15 @@
-// What Gadget-4 asks of shared memory, from its parameter file.
+// Gadget-4's parameter file, and the name of its build.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-#include "model/bytes.hpp"
+#include "model/gadget4.hpp"
 
 namespace shmcheck {
 
-struct Gadget4 {
-  Bytes max_mem_size = 0;
-
-  /// Each rank's part of its one, non-contiguous window.
-  Bytes per_rank() const { return max_mem_size + 64; }
-
-  /// On several nodes, one rank on each only communicates.
-  static std::uint32_t compute_ranks(std::uint32_t ranks, std::uint32_t nodes) {
-    return nodes > 1 && ranks > 1 ? ranks - 1 : ranks;
-  }
-};
-
 Result<Gadget4> parse_gadget4(std::string_view text, std::string_view file_name);
+
+/// Empty text is the unknown build.
+Result<Gadget4::Build> parse_gadget4_build(std::string_view text);
 
 }  // namespace shmcheck

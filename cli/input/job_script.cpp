@@ -1,23 +1,20 @@
 #include "cli/input/job_script.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "cli/input/foreign_directives.hpp"
+#include "cli/input/text_file.hpp"
 #include "model/text.hpp"
 
 namespace shmcheck {
 namespace {
 
 constexpr std::string_view directive = "#SBATCH";
-constexpr std::string_view valueless_letters = "hHkOQsvVW";
-constexpr std::array<std::string_view, 6> uncounted_flags{"mem-per-gpu",       "ntasks-per-core",
-                                                          "ntasks-per-socket", "ntasks-per-gpu",
-                                                          "cpus-per-gpu",      "extra-node-info"};
+constexpr std::size_t most_words = 10'000;
 
 /// Quotes and backslashes hold a word together, and a bare # starts a comment.
-Result<std::vector<std::string>> split_arguments(std::string_view line) {
-  std::vector<std::string> arguments;
+Result<void> add_words(std::vector<Word>& words, std::string_view line, const std::string& place) {
   bool in_word = false;
   char quote = 0;
   for (std::size_t at = 0; at < line.size() && (quote != 0 || line[at] != '#'); ++at) {
@@ -26,131 +23,145 @@ Result<std::vector<std::string>> split_arguments(std::string_view line) {
       in_word = false;
       continue;
     }
-    if (!std::exchange(in_word, true)) arguments.emplace_back();
-    if (c == '\\' && at + 1 < line.size()) {
-      arguments.back() += line[++at];
+    if (!std::exchange(in_word, true)) words.push_back({"", place});
+    if (words.size() > most_words) {
+      return refuse("{}directives are limited to {} words; remove some", place, most_words);
+    }
+    if (c == '\\') {
+      words.back().text += line.substr(++at, 1);
     } else if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
       quote = quote == 0 ? c : '\0';
     } else {
-      arguments.back() += c;
+      words.back().text += c;
     }
   }
-  if (quote != 0) return refuse("a quote is left open; close it");
-  return arguments;
-}
-
-struct Argument {
-  std::string name;
-  const SlurmFlag* flag = nullptr;  ///< null where it does not bear on the footprint
-  std::optional<std::string> value;
-};
-
-const SlurmFlag* find_flag(auto&& matches) {
-  const auto found = std::ranges::find_if(slurm_flags(), matches);
-  return found == slurm_flags().end() ? nullptr : &*found;
-}
-
-Result<Argument> read_long(std::string_view text) {
-  const auto [typed, value] = key_value(text);
-  Argument argument{typed == "tasks-per-node" ? "ntasks-per-node" : std::string(typed)};
-  if (value) argument.value = *value;
-  argument.flag = find_flag([&](const auto& flag) { return flag.name == argument.name; });
-  auto meant = lower(typed);
-  std::ranges::replace(meant, '_', '-');
-  const auto* near = find_flag([&](const auto& flag) { return flag.name.starts_with(meant); });
-  if (argument.flag == nullptr && near != nullptr) {
-    return refuse("{} is unclear; write the flag in full, like --{}",
-                  quoted_text("--" + argument.name), near->name);
-  }
-  return argument;
-}
-
-Argument read_short(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(valueless_letters), text.size()));
-  if (text.empty()) return {.value = ""};
-  Argument argument{
-      .flag = find_flag([&](const auto& flag) { return flag.letter == text[0] && text[0] != 0; })};
-  if (text.size() > 1) argument.value = text.substr(1);
-  return argument;
+  if (quote != 0) return refuse("{}a quote is left open; close it", place);
+  return {};
 }
 
 class ScriptReader {
  public:
-  explicit ScriptReader(std::string_view file_name) : file_name_(file_name) {}
+  ScriptReader(std::string_view text, std::string_view file_name)
+      : lines_(lines(text)), file_name_(file_name) {
+    if (text.find('\r') != std::string_view::npos || text.starts_with("\xEF\xBB\xBF")) {
+      warn(fmt::format("{}: ", file_name_),
+           "sbatch refuses Windows line ends and byte-order marks; run dos2unix on it");
+    }
+  }
 
-  Result<JobScript> read(std::string_view text) && {
-    if (text.find("\r\n") != std::string_view::npos || text.starts_with("\xEF\xBB\xBF")) {
-      script_.warnings.push_back(fmt::format(
-          "{}: sbatch refuses Windows line ends and byte-order marks; run dos2unix on it",
-          file_name_));
-    }
-    bool in_header = true;
-    for (const auto line : lines(text)) {
-      ++line_number_;
-      const auto content = trim(line);
-      if (in_header && line.starts_with(directive)) {
-        const auto read = read_directive(line.substr(directive.size()));
-        if (!read) return refuse("{}{}", place(), read.error());
-      } else if (same_word(content.substr(0, directive.size()), directive)) {
-        warn(in_header
-                 ? "sbatch ignores this line; start it with #SBATCH, in capitals and unindented"
-                 : "sbatch ignores this line; move it above the first command");
-      }
-      in_header = in_header && (content.empty() || content.starts_with('#'));
-    }
+  Result<JobScript> read(bool skips_foreign) && {
+    auto done = header_words().and_then([&](const auto& words) { return read_header(words); });
+    if (done && !skips_foreign && !ignores_pbs(script_.flags)) done = read_foreign();
+    if (!done) return tl::unexpected(done.error());
+    note_replacements();
     return std::move(script_);
   }
 
  private:
-  std::string place() const { return fmt::format("{} line {}: ", file_name_, line_number_); }
-  void warn(std::string_view text) { script_.warnings.push_back(place().append(text)); }
+  std::string place(std::size_t index) const {
+    return fmt::format("{} line {}: ", file_name_, index + 1);
+  }
 
-  Result<void> read_directive(std::string_view line) {
-    const auto words = split_arguments(line);
-    if (!words) return tl::unexpected(words.error());
-    for (auto word = words->begin(); word != words->end();) {
-      auto argument = read_argument(*word++);
-      if (!argument) return tl::unexpected(argument.error());
-      const auto* flag = argument->flag;
-      const bool takes_word = !argument->value && (flag == nullptr || !flag->value_name.empty());
-      if (takes_word && word != words->end() && !word->starts_with('-')) argument->value = *word++;
-      note(*argument);
+  void warn(const std::string& where, std::string_view text) {
+    constexpr std::size_t most_warnings = 20;
+    if (script_.warnings.size() < most_warnings)
+      script_.warnings.push_back(where + std::string(text));
+  }
+
+  Result<std::vector<Word>> header_words() {
+    std::vector<Word> words;
+    bool in_header = true;
+    for (std::size_t index = 0; index < lines_.size(); ++index) {
+      const auto line = lines_[index];
+      const auto content = trim(line);
+      const std::string_view mark = line.starts_with("#SLURM") ? "#SLURM" : directive;
+      const auto before = line.substr(0, line.find("SBATCH"));
+      if (in_header && line.starts_with(mark)) {
+        const auto added = add_words(words, line.substr(mark.size()), place(index));
+        if (!added) return tl::unexpected(added.error());
+      } else if (same_word(content.substr(0, directive.size()), directive)) {
+        warn(place(index),
+             in_header
+                 ? "sbatch ignores this line; start it with #SBATCH, in capitals and unindented"
+                 : "sbatch ignores this line; move it above the first command");
+      } else if (in_header && !content.starts_with('#') && odd_character(content.substr(0, 3))) {
+        warn(place(index), "sbatch reads no further: " + odd_character(content).value_or(""));
+        if (before != line)
+          return refuse("{}{}", place(index), odd_character(content).value_or(""));
+      }
+      in_header = in_header && (content.empty() || content.starts_with('#'));
+    }
+    return words;
+  }
+
+  Result<void> read_header(const std::vector<Word>& words) {
+    const auto uses = read_flags(words, slurm_flags());
+    if (!uses) return tl::unexpected(uses.error());
+    bool may_be_value = false;
+    for (const auto& use : *uses) {
+      const bool is_other_flag = use.flag == nullptr && use.value.starts_with("--");
+      if (use.flag != nullptr || is_other_flag) {
+        script_.flags.push_back(use);
+      } else if (same_word(use.value, "hetjob") || same_word(use.value, "packjob")) {
+        return refuse("{}this is a heterogeneous job; estimate each component by its flags",
+                      use.place);
+      } else if (may_be_value && script_.flags.back().place == use.place) {
+        script_.flags.back().value += "=" + use.value;
+      } else {
+        return refuse("{}{}", use.place,
+                      odd_character(use.value).value_or(
+                          quoted_text(use.value) +
+                          " is not a flag; write --name=value, with plain hyphens and no spaces"));
+      }
+      may_be_value = is_other_flag && use.value.find('=') == std::string::npos;
     }
     return {};
   }
 
-  static Result<Argument> read_argument(std::string_view word) {
-    if (word == "hetjob" || word == "packjob") {
-      return refuse("this is a heterogeneous job; estimate each component by its flags");
+  /// sbatch takes one kind, from anywhere among the first commands, and lets it beat #SBATCH.
+  Result<void> read_foreign() {
+    constexpr int most_commands = 100;
+    for (const std::string_view mark : {"#BSUB", "#PBS"}) {
+      std::vector<Word> words;
+      bool found = false;
+      int commands = 0;
+      for (std::size_t index = 0; index < lines_.size() && commands <= most_commands; ++index) {
+        if (!lines_[index].starts_with('#')) ++commands;
+        if (!lines_[index].starts_with(mark)) continue;
+        found = true;
+        auto added = add_words(words, lines_[index].substr(mark.size()), place(index));
+        if (!added) return added;
+      }
+      if (!found) continue;
+      return (mark == "#PBS" ? translate_pbs : translate_bsub)(words).map([&](const auto& uses) {
+        script_.flags.insert(script_.flags.end(), uses.begin(), uses.end());
+      });
     }
-    if (word.starts_with("--")) return read_long(word.substr(2));
-    if (word.starts_with('-')) return read_short(word.substr(1));
-    return refuse("{} is not a flag; write --name=value, with plain hyphens and no spaces",
-                  quoted_text(word));
+    return {};
   }
 
-  void note(const Argument& argument) {
-    if (std::ranges::find(uncounted_flags, argument.name) != uncounted_flags.end()) {
-      warn(fmt::format("--{} is not counted; add --ntasks-per-node and --mem to the command",
-                       argument.name));
+  void note_replacements() {
+    std::map<const SlurmFlag*, std::string_view> places;
+    for (const auto& use : script_.flags) {
+      if (use.flag == nullptr || use.flag->bearing == Bearing::none) continue;
+      const auto earlier = std::exchange(places[use.flag], use.place);
+      if (earlier.empty()) continue;
+      const auto line =
+          earlier.substr(file_name_.size() + 1, earlier.size() - file_name_.size() - 3);
+      warn(use.place, fmt::format("--{} replaces the one on {}", use.flag->name, line));
     }
-    if (argument.flag == nullptr) return;
-    const int earlier = std::exchange(last_lines_[argument.flag], line_number_);
-    if (earlier > 0)
-      warn(fmt::format("--{} replaces the one on line {}", argument.flag->name, earlier));
-    script_.flags.push_back({argument.flag, argument.value.value_or(""), place()});
   }
 
+  std::vector<std::string_view> lines_;
   std::string_view file_name_;
-  int line_number_ = 0;
-  std::map<const SlurmFlag*, int> last_lines_;
   JobScript script_;
 };
 
 }  // namespace
 
-Result<JobScript> parse_job_script(std::string_view text, std::string_view file_name) {
-  return ScriptReader(file_name).read(text);
+Result<JobScript> parse_job_script(std::string_view text, std::string_view file_name,
+                                   bool skips_foreign) {
+  return ScriptReader(text, file_name).read(skips_foreign);
 }
 
 }  // namespace shmcheck

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
-#include "model/cluster_node.hpp"
+#include "model/cluster.hpp"
 
 namespace shmcheck {
 
-Result<std::vector<ClusterNode>> parse_node_listing(std::string_view text, std::string_view source);
+/// Its nodes and their partitions, with Slurm's usual settings.
+Result<SlurmCluster> parse_node_listing(std::string_view text, std::string_view source);
 
 }  // namespace shmcheck

@@ -29,7 +29,4 @@ std::vector<PlugstackLine> find_site_lines(const SlurmConf& conf);
 /// An empty `partition` is the default one.
 Scheduling read_scheduling(const SlurmConf& conf, std::string_view partition);
 
-/// The partition's first node, which stands for the rest.
-ClusterNode typical_node(const SlurmConf& conf, std::string_view partition);
-
 }  // namespace shmcheck

@@ -1,101 +1,110 @@
 #include "cli/input/slurm_flags.hpp"
 
-#include <algorithm>
-#include <array>
+#include <getopt.h>
 
-#include "model/layout.hpp"
+#include <algorithm>
+
 #include "model/text.hpp"
 
 namespace shmcheck {
 namespace {
 
-constexpr std::uint32_t most_tasks = 100'000'000;
+constexpr int first_long_code = 256;
 
-template <auto field, std::uint32_t most = most_ranks>
-Result<void> read_count(JobFlags& flags, std::string_view value) {
-  return assign(flags.booking.*field, parse_count(value, 1, most));
-}
-
-/// Of a range, the fewest nodes put the most ranks on each.
-Result<void> read_nodes(JobFlags& flags, std::string_view value) {
-  return read_count<&Booking::nodes, most_tasks>(flags, key_value(value, '-').key);
-}
-
-template <auto field>
-Result<void> read_memory_flag(JobFlags& flags, std::string_view value) {
-  flags.booking.memory = flags.booking.memory_per_cpu = std::nullopt;
-  return assign(flags.booking.*field,
-                parse_size(value).map([](Bytes size) { return round_up(size, MiB); }));
-}
-
-Result<void> read_hint(JobFlags& flags, std::string_view value) {
-  const auto hint = lower(trim(value));
-  if (hint == "nomultithread" || hint == "compute_bound" || hint == "memory_bound") {
-    flags.booking.threads_per_core = 1;
-  } else if (hint == "multithread") {
-    flags.booking.threads_per_core = 0;
-  } else {
-    return refuse(
-        "{} is not a hint; write nomultithread, multithread, compute_bound or memory_bound",
-        quoted_text(value));
+class OptionTable {
+ public:
+  /// A flag of a later Slurm counts only in full, as it would spoil today's abbreviations.
+  void add(std::span<const SlurmFlag> flags, const std::vector<Word>& words) {
+    for (const auto& flag : flags) {
+      const auto names_it = [&](const Word& word) {
+        return word.text.starts_with("--") && key_value(word.text).key.substr(2) == flag.name;
+      };
+      if (flag.since > built_release() && std::ranges::none_of(words, names_it)) continue;
+      const int colons = flag.takes == Takes::nothing ? 0 : flag.takes == Takes::value ? 1 : 2;
+      if (flag.letter != 0) (letters_ += flag.letter).append(static_cast<std::size_t>(colons), ':');
+      options_.insert(options_.end() - 1, {flag.name.data(), colons, nullptr,
+                                           first_long_code + static_cast<int>(flags_.size())});
+      flags_.push_back(&flag);
+    }
   }
-  return {};
-}
 
-/// The other values keep a node from other users, but do not book all of it.
-Result<void> read_exclusive(JobFlags& flags, std::string_view value) {
-  flags.booking.exclusive = !same_word(value, "user") && !same_word(value, "mcs");
-  return {};
-}
+  int next(std::vector<char*>& arguments) const {
+    return getopt_long(static_cast<int>(arguments.size()) - 1, arguments.data(), letters_.c_str(),
+                       options_.data(), nullptr);
+  }
 
-Result<void> read_partition(JobFlags& flags, std::string_view value) {
-  flags.partition = trim(value);
-  return {};
-}
+  const SlurmFlag* flag_of(int code) const {
+    if (code >= first_long_code) return flags_[static_cast<std::size_t>(code - first_long_code)];
+    const auto found = std::ranges::find(flags_, code, &SlurmFlag::letter);
+    return code == 0 || found == flags_.end() ? nullptr : *found;
+  }
 
-Result<void> read_option(JobFlags& flags, std::string_view value) {
-  flags.option_text = value;
-  return assign(flags.option, parse_job_option(value));
-}
+  /// The flags that a word is short for, or would be but for its case and underscores.
+  std::vector<std::string> flags_like(std::string_view word) const {
+    auto meant = lower(key_value(word).key);
+    std::ranges::replace(meant, '_', '-');
+    std::vector<std::string> names;
+    for (const auto* flag : flags_) {
+      auto name = "--" + std::string(flag->name);
+      if (name.starts_with(meant) && names.size() < 6) names.push_back(std::move(name));
+    }
+    return names;
+  }
 
-constexpr std::array table{
-    SlurmFlag{"nodes", 'N', "N", "nodes", read_nodes},
-    SlurmFlag{"ntasks", 'n', "N", "ranks in all", read_count<&Booking::tasks, most_tasks>},
-    SlurmFlag{"ntasks-per-node", 0, "N", "ranks on each node",
-              read_count<&Booking::tasks_per_node>},
-    SlurmFlag{"cpus-per-task", 'c', "N", "CPUs for each rank", read_count<&Booking::cpus_per_task>},
-    SlurmFlag{"threads-per-core", 0, "N", "hardware threads to use of each core",
-              read_count<&Booking::threads_per_core>},
-    SlurmFlag{"hint", 0, "HINT", "nomultithread counts each core once", read_hint},
-    SlurmFlag{"mem", 0, "SIZE", "memory on each node", read_memory_flag<&Booking::memory>},
-    SlurmFlag{"mem-per-cpu", 0, "SIZE", "memory for each usable CPU",
-              read_memory_flag<&Booking::memory_per_cpu>},
-    SlurmFlag{"exclusive", 0, "", "whole nodes", read_exclusive},
-    SlurmFlag{"partition", 'p', "NAME", "partition", read_partition},
-    SlurmFlag{"shmcheck", 0, "", "as for sbatch: --shmcheck=SIZE, --shmcheck=per-rank=SIZE, ...",
-              read_option},
+ private:
+  std::string letters_ = "-:";  // other words come back in order, and errors are not printed
+  std::vector<option> options_{option{}};
+  std::vector<const SlurmFlag*> flags_;
 };
 
 }  // namespace
 
-std::span<const SlurmFlag> slurm_flags() { return table; }
+bool is_turned_off(const FlagUse& use) {
+  return use.is_variable && use.flag->takes == Takes::nothing && !use.value.empty() &&
+         !same_word(use.value, "yes") && to_number(use.value).value_or(0) == 0;
+}
 
-Result<void> apply_flags(JobFlags& flags, const std::vector<FlagUse>& uses) {
-  std::string_view memory_flag;
-  for (const auto& [flag, value, place] : uses) {
-    if (flag->name.starts_with("mem")) {
-      if (!memory_flag.empty() && memory_flag != flag->name) {
-        return refuse("{}--mem and --mem-per-cpu exclude each other; keep one", place);
-      }
-      memory_flag = flag->name;
+bool ignores_pbs(const std::vector<FlagUse>& uses) {
+  return std::ranges::any_of(uses, [](const FlagUse& use) {
+    return use.flag == &slurm_flag("ignore-pbs") && !is_turned_off(use);
+  });
+}
+
+Result<std::vector<FlagUse>> read_flags(const std::vector<Word>& words,
+                                        std::span<const SlurmFlag> flags,
+                                        std::span<const SlurmFlag> more_flags) {
+  OptionTable table;
+  table.add(flags, words);
+  table.add(more_flags, words);
+  std::vector<std::string> texts{"sbatch"};
+  for (const auto& word : words) texts.push_back(word.text);
+  std::vector<char*> arguments(texts.size() + 1);
+  std::ranges::transform(texts, arguments.begin(), [](std::string& text) { return text.data(); });
+
+  std::vector<FlagUse> uses;
+  optind = 0;
+  for (std::size_t at = 0; at < words.size(); at = static_cast<std::size_t>(optind) - 1) {
+    const auto& [text, place] = words[at];
+    const int code = table.next(arguments);
+    if (code == -1) {  // "--" ends the flags
+      while (++at < words.size()) uses.push_back({nullptr, words[at].text, words[at].place});
+      break;
     }
-    if (const auto read = flag->read(flags, value); !read) {
-      const bool names_itself = flag->name == "shmcheck";
-      return refuse("{}{}{}", place, names_itself ? "" : fmt::format("--{}: ", flag->name),
-                    read.error());
+    if (code == ':') return refuse("{}{} has no value; give it one", place, quoted_text(text));
+    if (code != '?') {
+      uses.push_back({table.flag_of(code), optarg != nullptr ? optarg : "", place});
+    } else if (const auto* flag = table.flag_of(optopt)) {
+      return refuse("{}--{} takes no value; remove it", place, flag->name);
+    } else if (optopt != 0) {
+      return refuse("{}{} is not a flag; see `man sbatch`", place, quoted_text(text));
+    } else if (const auto names = table.flags_like(text); !names.empty()) {
+      return refuse("{}{} is unclear; write the flag in full, like {}", place, quoted_text(text),
+                    join(names, " or "));
+    } else {
+      uses.push_back({nullptr, text, place});
     }
   }
-  return {};
+  return uses;
 }
 
 }  // namespace shmcheck

@@ -42,7 +42,8 @@ def main():
                 seconds, mib = zip(*pairs)
                 rows.append([title, summary(seconds, 1000), f"{max(mib):.1f}"])
 
-        measure({"`estimate`": f"estimate --mem=0 {JOB}", "`node`": "node",
+        measure({"`estimate`, without a controller": f"estimate --offline --mem=0 {JOB}",
+                 "`estimate`, with one": f"estimate --mem=0 {JOB}", "`node`": "node",
                  "`nodes`, 10,000 saved nodes": f"nodes --from nodes.txt {JOB}"})
         cluster.run("sbatch --array=1-500 --mem=20 --shmcheck=1M -o /dev/null --wrap 'exec sleep 3000'")
         eventually(lambda: (cluster.directory / "log/n1.log").read_text().count("verdict=shm") == 500)

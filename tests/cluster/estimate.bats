@@ -24,6 +24,41 @@ load helpers
   assert_equal "$(logged n1 verdict) $(logged n1 declared)" "shm 202M"
 }
 
+@test "pasted alone, the lines give the same nodes" {
+  header=$(as_user 'shmcheck estimate -N2 --ntasks-per-node=2 --mem=5G --shmcheck=per-rank=2000M' | grep '^#SBATCH')
+  run batch '' "$header
+    echo \$SLURM_TASKS_PER_NODE \$SLURM_MEM_PER_NODE"
+  assert_success
+  assert_line '2(x2) 5120'
+}
+
+@test "the lines for Gadget-4's default build do not get it rejected" {
+  printf 'MaxMemSize 300\n' >"$CLUSTER/home/param.txt"
+  for build in --build=memfd ''; do
+    header=$(as_user "shmcheck estimate -w n1 -n2 --mem=400M --gadget4=param.txt $build" | grep '^#SBATCH')
+    batch '' "$header
+      srun true"
+  done
+}
+
+@test "the controller is asked, and nothing is queued" {
+  as_root 'scontrol create PartitionName=late Nodes=n2 DefMemPerCPU=100'
+  afterwards as_root 'scontrol delete PartitionName=late'
+  run -0 as_user 'shmcheck estimate -p late -n4'
+  assert_line --regexp "^Job's memory .* 400 MiB"
+  assert_line 'The booking comes from the controller and a test submission.'
+  assert_equal "$(as_root 'squeue -h -t all -p late')" ''
+  run -0 as_user 'shmcheck estimate -n4 --reservation=absent'
+  assert_line --regexp 'a test submission failed: .*[Rr]eservation'
+}
+
+@test "slurm.conf answers when the controller is down" {
+  stop_controller
+  run as_user 'shmcheck estimate --json -n4 | jq -c "[.source, .memory_bytes / 1048576]"'
+  start_controller
+  assert_output '["slurm.conf",6400]'
+}
+
 @test "nodes agrees with what each node decides" {
   run as_user 'shmcheck nodes --json --mem=200 --shmcheck=300M | jq -r ".groups[] | [.nodes, .store] | join(\" \")"'
   assert_output $'n2 disk\nn3 disk\nn1 '

@@ -71,8 +71,38 @@ assert_reads_as() {
   assert_line '  "ranks": 4,'
 }
 
+@test "a memory flag that sbatch would refuse beside the script's is named" {
+  run -0 shmcheck estimate job.sh --mem=3G
+  assert_line --partial 'job.sh line 4: --mem-per-cpu and --mem exclude each other'
+}
+
+@test "Gadget-4's two builds" {
+  printf 'MaxMemSize 300\n' >param.txt
+  job=(estimate -n2 --mem=400M --gadget4=param.txt --node-tmp-disk=100M)
+  run -1 shmcheck "${job[@]}"
+  assert_line --partial 'default build uses memfd, and needs no /dev/shm'
+  run -1 shmcheck "${job[@]}" --build=old
+  refute_output --partial memfd
+  run -0 shmcheck "${job[@]}" --build=memfd
+  assert_line '#SBATCH --mem=400M'
+  refute_output --partial 'SBATCH --shmcheck'
+  run -2 shmcheck "${job[@]}" --build=new
+}
+
+@test "a no-break space or a colour code is named" {
+  printf '#!/bin/bash\n#SBATCH\xc2\xa0--mem=4G\n' >job.sh
+  run -2 shmcheck estimate job.sh
+  assert_output --regexp 'job.sh line 2: .* a no-break space'
+  printf '#!/bin/bash\n#SBATCH \e[32m--mem=4G\e[0m\n' >job.sh
+  run -2 shmcheck estimate job.sh
+  assert_output --regexp "job.sh line 2: .* a terminal's colour code"
+  printf 'MaxMemSize\xc2\xa05000\n' >param.txt
+  run -2 shmcheck estimate "${founding[@]}"
+  assert_output --regexp 'param.txt line 1: .* a no-break space'
+}
+
 @test "a job script as people save it" {
-  assert_reads_as job.sh '\xef\xbb\xbf#!/bin/bash\r\n\r\n# a job\r\n##SBATCH --mem=1\r\n#SBATCH\t--tasks-per-node 4 -J "a -n9 # b"\t# four\r\n#SBATCH -Oc2 --requeue --mem-per-cpu="1024 mb"\r\n#SBATCH --shmcheck=\x27per-rank=1G\x27 \r\nsrun a.out' estimate job.sh
+  assert_reads_as job.sh '\xef\xbb\xbf#!/bin/bash\r\n\r\n# a job\r\n##SBATCH --mem=1\r\n#SBATCH\t--tasks-per-node 4 -J "a -n9 # b"\t# four\r\n#SBATCH -Qc2 --requeue --mem-per-cpu="1024 mb"\r\n#SBATCH --shmcheck=\x27per-rank=1G\x27 \r\nsrun a.out' estimate job.sh
   # shellcheck disable=SC2154 # set by run
   assert_regex "$stderr" 'sbatch refuses Windows line ends'
 }

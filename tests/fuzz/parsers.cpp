@@ -2,18 +2,21 @@
 #include <array>
 #include <cstdlib>
 
+#include "cli/input/controller.hpp"
 #include "cli/input/gadget4.hpp"
+#include "cli/input/job_flags.hpp"
 #include "cli/input/job_script.hpp"
-#include "cli/input/node_listing.hpp"
 #include "model/hostlist.hpp"
 #include "model/layout.hpp"
+#include "model/paste_lines.hpp"
+#include "model/survey.hpp"
 #include "model/text.hpp"
 #include "model/variables.hpp"
 #include "node/cgroup.hpp"
 #include "node/fault.hpp"
-#include "node/oom_log.hpp"
-#include "report/plan_text.hpp"
+#include "report/decision_text.hpp"
 #include "store/job_directory.hpp"
+#include "store/record_text.hpp"
 
 namespace {
 
@@ -23,13 +26,15 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-void judge(const Request& request, const ClusterNode& node) {
-  const Plan plan = decide(request, idle_node(node, node.memory / 2), {});
-  require(plan.footprint.space() >= plan.asked && !rejection_text("n", request, plan).empty());
+void judge(const Request& request) {
+  const Verdict verdict = judge_from_afar(request, {}, {});
+  require(verdict.decision.footprint.space() >= verdict.decision.asked);
+  require(
+      !rejection_text({.request = request, .node = verdict.node, .node_name = "n"}, false).empty());
 }
 
 void job_option(std::string_view text) {
-  if (const auto option = parse_job_option(text)) judge({*option, most_ranks, GiB}, {});
+  if (const auto option = parse_job_option(text)) judge({*option, most_ranks, GiB});
 }
 
 void job_variables(std::string_view text) {
@@ -39,8 +44,8 @@ void job_variables(std::string_view text) {
   std::ranges::transform(entries, pointers.begin(), &std::string::c_str);
   const Environment environment(pointers.data());
   read_placements(environment);
-  require(ranks_in_layout(job_layout(environment), "n1").value_or(1) <= most_ranks);
-  variable_changes(environment, nullptr);
+  require(share_in_layout(job_layout(environment), "n1").value_or(Share{}).ranks <= most_ranks);
+  variable_changes(environment, std::nullopt);
 }
 
 void hosts(std::string_view text) {
@@ -50,28 +55,40 @@ void hosts(std::string_view text) {
   }
 }
 
+void estimate(const PlannedJob& job, const SlurmCluster& cluster) {
+  if (const auto estimated = estimate_job(job, cluster))
+    lines_to_paste(job, cluster, *estimated, true);
+  survey_nodes(job, cluster);
+}
+
 void job_script(std::string_view text) {
-  JobFlags flags;
-  const ClusterNode node{"n", 20, 2, 64 * GiB};
-  if (const auto script = parse_job_script(text, ""); script && apply_flags(flags, script->flags)) {
-    const Grant grant = book(flags.booking, {}, node);
-    judge({flags.option, grant.ranks, grant.memory}, node);
+  for (const int release : {2205, 2605}) {
+    const auto flags = parse_job_script(text, "").and_then(
+        [&](const JobScript& script) { return weigh_flags(script.flags, release); });
+    if (!flags) continue;
+    SlurmCluster cluster{.nodes = {{"n1", NodeShape{2, 10, 2, 2}, 64 * GiB}},
+                         .scheduling = {.release = release, .most_memory = MemoryRule{GiB, true}}};
+    estimate({flags->booking, flags->in_force, flags->option}, cluster);
+    cluster.described_node.emplace();
+    estimate({flags->booking, flags->in_force, flags->option}, cluster);
   }
 }
 
-void node_listing(std::string_view text) {
-  for (const auto& node : parse_node_listing(text, "").value_or(std::vector<ClusterNode>{})) {
-    const Grant grant = book({.exclusive = true}, {}, node);
-    judge({{.check = true}, grant.ranks, grant.memory}, node);
+/// The same text as settings, partitions and nodes.
+void controller_text(std::string_view text) {
+  parse_trial(text);
+  if (const auto cluster = parse_cluster(text, text, text)) {
+    estimate({{.sharing = Sharing::exclusive}}, *cluster);
+    estimate({{.tasks = 5, .cpus_per_task = 3}}, *cluster);
   }
 }
 
 void node_text(std::string_view text) {
   find_step_cgroup(text);
   job_of_directory(text);
-  OomLog("/step_0", {}).read_record(text);
   try {
     node_from_text(text);
+    line_from_text(text);
     if (const auto job = job_from_text(text)) require(job_from_text(to_text(*job)).has_value());
   } catch (const Fault&) {
     return;  // a newer version
@@ -83,7 +100,7 @@ constexpr std::array<void (*)(std::string_view), 8> parsers{
     job_variables,
     hosts,
     job_script,
-    node_listing,
+    controller_text,
     node_text,
     [](std::string_view text) { parse_site_policy(words(text)); },
     [](std::string_view text) { parse_gadget4(text, ""); }};
