@@ -167,3 +167,12 @@ assert_runs_only_with_plugin() {
   run "$@"
   assert_success
 }
+
+# assert_runs_both_ways COMMAND...: without the plugin, and then with it and the site's $KEYS.
+assert_runs_both_ways() {
+  no_plugin
+  run -0 "$@"
+  wait_idle
+  site "${KEYS:-}"
+  run -0 "$@"
+}

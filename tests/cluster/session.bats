@@ -3,15 +3,6 @@
 # --mem=1G, n3's /tmp holds more than the job's memory and n1's does not.
 load helpers
 
-# assert_runs_both_ways COMMAND...
-assert_runs_both_ways() {
-  no_plugin
-  run -0 "$@"
-  wait_idle
-  site "${KEYS:-}"
-  run -0 "$@"
-}
-
 session_of() { as_user "$1 srun -Q -w $2 --mem=1G ${3:-} bash -c 'echo \${OMPI_MCA_orte_tmpdir_base:-stays}'"; }
 
 @test "a container with its own /tmp" {

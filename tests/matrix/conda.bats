@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # MPIs and Apptainer from conda-forge. run.sh names their directories.
 load ../cluster/helpers
+load ../cluster/usage
 
 setup_file() {
   start_cluster
@@ -9,15 +10,22 @@ setup_file() {
     OMPI_CC=gcc "$OPENMPI_3/bin/mpicc" -O2 -rdynamic -o "$CLUSTER/bin/$program-3" "$ROOT/tests/programs/$program.c"
     OMPI_CC=gcc "$OPENMPI_5/bin/mpicc" -O2 -rdynamic -o "$CLUSTER/bin/$program-5" "$ROOT/tests/programs/$program.c"
   done
+  OMPI_CC=gcc "$OPENMPI_5_0_3/bin/mpicc" -O2 -rdynamic -o "$CLUSTER/bin/window-5.0.3" "$ROOT/tests/programs/window.c"
   # Intel MPI has MPICH's binary interface.
   ln -s "$(find "$INTEL_MPI/lib" -name libmpi.so.12 | head -n 1)" "$CLUSTER/bin/libmpich.so.12"
 }
 
 # with PREFIX FLAGS ARGUMENTS: a batch job that starts ranks with that Open MPI's mpirun.
 with() { batch "$2" "PATH=$1/bin:\$PATH OMPI_MCA_plm_rsh_agent=false mpirun --bind-to none $3"; }
-with_intel() {
-  batch "$1" "export LD_LIBRARY_PATH=/mnt/bin:$INTEL_MPI/lib:$INTEL_MPI/lib/libfabric I_MPI_FABRICS=shm I_MPI_PIN=0
-    $INTEL_MPI/bin/mpiexec.hydra -launcher fork -n 2 window-mpich $2"
+intel() {
+  echo "export LD_LIBRARY_PATH=/mnt/bin:$INTEL_MPI/lib:$INTEL_MPI/lib/libfabric I_MPI_FABRICS=${FABRICS:-shm} I_MPI_PIN=0
+    $INTEL_MPI/bin/mpiexec.hydra ${LAUNCH:--launcher fork -n 2} window-mpich $1"
+}
+with_intel() { batch "$1" "$(intel "$2")"; }
+
+make_image() {
+  as_user 'mkdir -p image/{usr,etc,dev,proc,sys,tmp,mnt,var/tmp}; for link in bin lib lib64; do ln -s usr/$link image/$link; done
+    cp /etc/passwd /etc/group image/etc'
 }
 
 assert_estimate_is_exact() {
@@ -34,17 +42,59 @@ assert_estimate_is_exact() {
 }
 
 @test "Open MPI 3.1.0: windows larger than the job's memory stay on a disk that holds them" {
-  run with "$OPENMPI_3" '-w n3 -n2 --mem=300' 'window-3 300'
-  assert_output --regexp 'file=/tmp/shmcheck.* ok'
+  on_disk=(with "$OPENMPI_3" '-w n3 -n2 --mem=300' 'window-3 200')
+  KEYS=enforce=all assert_runs_both_ways "${on_disk[@]}"
+  assert_output --regexp 'file=/tmp/ompi.* ok'
+  neighbour=$(ACCOUNT=other hold '-w n3 --mem=4G')
+  no_plugin
+  run -0 "${on_disk[@]}"
+  site
+  run -0 "${on_disk[@]}"
+  assert_output --regexp 'file=/tmp/ompi.* ok'
+  release "$neighbour"
 }
 
-@test "Open MPI 3.1.0 and 5.0: the disk store, on one node of two" {
-  site grow=no
-  for mpi in "$OPENMPI_3 window-3" "$OPENMPI_5 window-5"; do
-    run with "${mpi% *}" '-w n2,n3 --ntasks-per-node=2 --shmcheck=per-rank=100M' "${mpi#* } 100"
-    assert_line --regexp '^n2: .* file=/tmp/shmcheck.* ok'
-    assert_line --regexp '^n3: .* file=/dev/shm/shmcheck.* ok'
+@test "Open MPI 3.1.0 under RemoveIPC outlives the end of its user's last login" {
+  on_node n1 'mkdir -p /run/systemd/logind.conf.d; printf "[Login]\nRemoveIPC=yes\n" >/run/systemd/logind.conf.d/zz.conf'
+  afterwards on_node n1 'rm -r /run/systemd'
+  logout='find /dev/shm -mindepth 1 -maxdepth 1 -user user -exec rm -rf {} + 2>/dev/null'
+  assert_runs_both_ways with "$OPENMPI_3" '-w n1 -n1 --mem=1G' "bash -c '$logout; window-3 10'"
+}
+
+@test "Open MPI 5.0.3 with a local or remote session directory of the user's" {
+  for side in local remote; do
+    assert_runs_both_ways with "$OPENMPI_5_0_3" "-w n1,n2 --ntasks-per-node=2 --export=ALL,PRTE_MCA_prte_${side}_tmpdir_base=/tmp" 'window-5.0.3 1'
   done
+}
+
+@test "Open MPI 5.0: a checked job in memory needs no directory of the plugin's" {
+  as_user 'mkdir -p own'
+  run -0 batch '-w n3 -n2 --export=ALL,TMPDIR=/mnt/home/own --shmcheck=10M' \
+    "rm -rf /dev/shm/*; PATH=$OPENMPI_5/bin:\$PATH mpirun --bind-to none window-5 1"
+}
+
+# assert_mixed_jobs_run ON_DISK IN_MEMORY
+assert_mixed_jobs_run() {
+  local flags='-w n2,n3 --ntasks-per-node=2 --shmcheck=per-rank=100M' mpi
+  for mpi in "$OPENMPI_3 window-3" "$OPENMPI_5 window-5" intel; do
+    if [[ $mpi == intel ]]; then
+      run -0 batch "$flags" "export FI_PROVIDER=tcp FI_PROVIDER_PATH=$(dirname "$(find "$INTEL_MPI" -name libtcp-fi.so)")
+        $(FABRICS=shm:ofi LAUNCH='-n 4' intel 100)"
+    else
+      run -0 with "${mpi% *}" "$flags" "${mpi#* } 100"
+    fi
+    assert_line --regexp "^$1: .* file=/tmp/shmcheck.* ok"
+    # Open MPI 3.1.0 uses its session directory, which stays on a disk that holds the job's memory.
+    [[ $mpi == *-3 ]] || assert_line --regexp "^$2: .* file=/dev/shm/.* ok"
+  done
+}
+
+@test "each MPI spans a node on disk and one in memory, in either order" {
+  site grow=no
+  assert_mixed_jobs_run n2 n3
+  cover n2 /dev/shm '-t tmpfs -o size=512M shm'
+  cover n3 /dev/shm '-t tmpfs -o size=64M shm'
+  assert_mixed_jobs_run n3 n2
 }
 
 @test "Open MPI 5.0 runs with no option" {
@@ -72,9 +122,10 @@ assert_estimate_is_exact() {
   assert_output --regexp 'file=/tmp/shmcheck.* ok'
 }
 
+@test "the peak of Intel MPI's windows" { assert_peak_is_true '' "$(intel '-s 3 200')"; }
+
 @test "Apptainer runs as it does without the plugin, and sees the grown /dev/shm" {
-  as_user 'mkdir -p image/{usr,etc,dev,proc,sys,tmp,mnt,var/tmp}; for link in bin lib lib64; do ln -s usr/$link image/$link; done
-    cp /etc/passwd /etc/group image/etc'
+  make_image
   contained="PATH=\$PATH:$APPTAINER/bin srun -w n1 -n2 apptainer -s exec -B /usr,/etc/alternatives,/mnt image"
   no_plugin
   as_user "$contained true"
@@ -84,4 +135,11 @@ assert_estimate_is_exact() {
     ((lines[-1] > 3200))
     as_user "${contained/exec/exec --contain} true"
   done
+}
+
+@test "mpirun in Apptainer, where TmpFS is not the container's /tmp" {
+  SLURM_EXTRA=TmpFS=/var/spool/disk own_cluster
+  make_image
+  assert_runs_both_ways batch '-w n3 -n2 --mem=1G' \
+    "PATH=\$PATH:$APPTAINER/bin apptainer -s exec -B /usr,/etc/alternatives,/etc/openmpi,/mnt image env -u SLURM_JOBID $MPIRUN -n 2 window 10"
 }

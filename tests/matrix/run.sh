@@ -13,24 +13,27 @@ bed_bookworm() {
 }
 
 # Slurm 24.11 and Open MPI 5.0.
-bed_trixie() { in_root "$(test_root trixie)" 'make -C /src check'; }
+bed_trixie() {
+  in_root "$(test_root trixie)" 'cd /src; make check; make check-cluster TESTS=tests/matrix/run_in_job.bats'
+}
 
 # Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI. Debian builds this
 # Slurm without PMIx, and its MPICH shares no windows between ranks. Open MPI 6.0.0rc2's coll/sync
 # crashes by itself.
 bed_forky() {
   in_root "$(test_root forky)" 'cd /src; TAGS=!pmix,!mpich,!sync make check
-    NAMESPACE=linux SLURMD_PARAMETERS=contain_spank TAGS=!mpich make check-cluster \
-      TESTS="tests/cluster/namespace.bats tests/cluster/verbose.bats"'
+    NAMESPACE=linux SLURMD_PARAMETERS=contain_spank TAGS=!pmix,!mpich make check-cluster \
+      TESTS="tests/cluster/namespace.bats tests/cluster/usage.bats"'
 }
 
 # Other MPIs and Apptainer, on this machine's Slurm.
 bed_conda() {
   OPENMPI_3=$(conda_env openmpi-3.1.0 openmpi=3.1.0)
   OPENMPI_5=$(conda_env openmpi-5.0 openmpi=5.0 ucc ucx)
+  OPENMPI_5_0_3=$(conda_env openmpi-5.0.3 openmpi=5.0.3)
   INTEL_MPI=$(conda_env intel-mpi impi_rt)
   APPTAINER=$(conda_env apptainer apptainer)
-  export OPENMPI_3 OPENMPI_5 INTEL_MPI APPTAINER
+  export OPENMPI_3 OPENMPI_5 OPENMPI_5_0_3 INTEL_MPI APPTAINER
   "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/conda.bats"
 }
 
@@ -41,9 +44,20 @@ bed_cgroup_v2() {
   for suite in forky bookworm; do "$qemu" "$(test_root $suite)" booking; done
 }
 
+bed_habits() { HABITS=all "$SOURCE/tests/run.sh" "$SOURCE/tests/cluster/habits.bats"; }
+
+# The last release that wrote format 1 of the node's state starts jobs, and this one ends them.
+bed_upgrade() {
+  local old=$CACHE/format-1
+  mkdir -p "$old"
+  git -C "$SOURCE" archive 1c57c97 | tar -C "$old" -x
+  make -C "$old"
+  OLD_PLUGIN=$old/build/shmcheck.so "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/upgrade.bats"
+}
+
 bed_packages() { JOBS=1 "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/packages.bats"; }
 
-(($# > 0)) || set -- bookworm trixie forky conda cgroup_v2 packages
+(($# > 0)) || set -- bookworm trixie forky conda habits upgrade cgroup_v2 packages
 failed=()
 for bed in "$@"; do
   echo "=== $bed"
