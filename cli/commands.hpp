@@ -23,12 +23,14 @@ struct Arguments {
 
   std::string node_cores, node_threads, node_memory, node_tmp_disk;
   std::string listing;
+  std::string job;
   std::string node;
   bool prometheus = false;
 };
 
 Result<Exit> run_estimate(const Arguments& arguments);
 Result<Exit> run_nodes(const Arguments& arguments);
+Result<Exit> run_job(const Arguments& arguments);
 Result<Exit> run_node(const Arguments& arguments);
 Result<Exit> run_doctor(const Arguments& arguments);
 Result<Exit> run_clean(const Arguments& arguments);

@@ -55,6 +55,9 @@ Result<Exit> run(int argc, char** argv) {
   add_job(*nodes, arguments);
   nodes->add_option("--from", arguments.listing, "saved output of `scontrol show node`, or -")
       ->type_name("FILE");
+  add("job", "say what happened to a job", run_job)
+      ->add_option("id", arguments.job, "its id, as squeue shows it")
+      ->required();
   add_node_name(add("node", "show this node's stores and reservations", run_node))
       ->add_flag("--prometheus", arguments.prometheus, "print textfile metrics")
       ->excludes("--json");
@@ -73,7 +76,8 @@ Result<Exit> run(int argc, char** argv) {
     return refuse("{}; see `shmcheck {}--help`", error.what(),
                   given.empty() ? "" : given[0]->get_name() + " ");
   }
-  if (chosen == nullptr) return refuse("name a command: estimate, nodes, node, doctor or clean");
+  if (chosen == nullptr)
+    return refuse("name a command: estimate, nodes, job, node, doctor or clean");
   return chosen(arguments);
 }
 

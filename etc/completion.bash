@@ -4,7 +4,7 @@
 _shmcheck() {
   local word=${COMP_WORDS[COMP_CWORD]} choices
   if ((COMP_CWORD == 1)); then
-    choices='estimate nodes node doctor clean --help --version'
+    choices='estimate nodes job node doctor clean --help --version'
   elif [[ $word == -* ]]; then
     choices=$(shmcheck "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z0-9-]+' | sort -u)
   else

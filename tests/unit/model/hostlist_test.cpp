@@ -1,5 +1,8 @@
 #include "model/hostlist.hpp"
 
+#include <set>
+
+#include "tests/unit/property.hpp"
 #include "tests/unit/support.hpp"
 
 namespace shmcheck {
@@ -27,6 +30,19 @@ TEST(Hosts, BracketsMayFollowEachOther) {
       EXPECT_EQ(host_index(list, names[i]), i) << names[i];
   }
   EXPECT_THAT(expand_hosts("a[1-2]0 b1").value(), ElementsAre("a10", "a20", "b1"));
+}
+
+TEST(Hosts, FoldedOnesExpandToTheSameSet) {
+  EXPECT_TRUE(rc::check([] {
+    std::set<std::string> names;
+    for (int count = between(1, 40); count > 0; --count) {
+      names.insert(
+          fmt::format("{}{:0{}}", either() ? "n" : "r1-gpu", between(0, 120), between(1, 3)));
+    }
+    const auto expanded = expand_hosts(fold_hosts({names.begin(), names.end()})).value();
+    RC_ASSERT(expanded.size() == names.size());
+    RC_ASSERT(std::set(expanded.begin(), expanded.end()) == names);
+  }));
 }
 
 }  // namespace shmcheck

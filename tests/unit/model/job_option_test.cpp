@@ -24,6 +24,13 @@ TEST(JobOption, ReadsItems) {
   EXPECT_EQ(option("per-node=5"), option("5M"));
 }
 
+TEST(JobOption, ItsTextReadsBackTheSame) {
+  for (const char* text : {"", "off", "verbose", "per-rank=1.5G,windows=3,store=disk",
+                           "huge,sync=7,offload", "5M,private"}) {
+    EXPECT_EQ(option(option_text(option(text))), option(text)) << text;
+  }
+}
+
 TEST(JobOption, NamesTheBadItemAndWhatIsAccepted) {
   for (const std::string item :
        {"bogus", "store=ram", "windows=0", "off=1", "per-rank", "sync=x", "-5"}) {
