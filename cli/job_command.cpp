@@ -63,9 +63,8 @@ JobStory read_record(std::string_view record) {
 }
 
 std::optional<std::string> open_nodes(const JobStory& job) {
-  const auto answer =
-      ask({"sinfo", "--all", "--noheader", "--format=%N", "--partition=" + job.partitions},
-          SlurmCommand::Errors::dropped);
+  const auto answer = ask({"sinfo", "--noheader", "--format=%N", "--partition=" + job.partitions},
+                          SlurmCommand::Errors::dropped);
   auto nodes = expand_hosts(answer ? answer->text : "");
   const auto excluded = expand_hosts(job.excluded);
   if (!answer || !answer->succeeded || !nodes || !excluded) return std::nullopt;

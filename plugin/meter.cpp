@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include "model/mpis.hpp"
 #include "node/file_system.hpp"
 #include "node/processes.hpp"
+#include "node/tree.hpp"
 #include "plugin/launch.hpp"
 #include "plugin/task_end.hpp"
 #include "store/disk_store.hpp"
@@ -66,6 +68,10 @@ std::vector<MappedFile> Meter::read_mappings() {
   const auto began = thread_cpu_time();
   auto files = shared_files(cgroup_ ? cgroup_processes(cgroup_->directory(cgroup_->job))
                                     : descendants(getpid()));
+  for (auto& file : files) {
+    if (segment_at(file.path) == Segment::movable_pool)
+      file.extent = inspect_target(file.handle).value_or(FileInfo{}).size;
+  }
   next_mapping_ = std::chrono::steady_clock::now() + (thread_cpu_time() - began) * rest_per_work;
   return files;
 }

@@ -1,5 +1,5 @@
 # Targets for testing. Those that a newcomer runs first install what they need.
-.PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench
+.PHONY: deps programs demo check check-unit check-cluster check-matrix check-estimate soak fuzz bench
 
 INSTALL_PACKAGES := tests/install-packages.sh
 AS_ROOT := BUILD=$(BUILD) SLURM_PREFIX=$(SLURM_PREFIX) BATS_LIB_PATH=/usr/lib/bats tests/harness/as-root.sh
@@ -27,6 +27,9 @@ check-matrix:
 	@$(INSTALL_PACKAGES) build cluster test package matrix
 	@$(MAKE) programs
 	@$(AS_ROOT) tests/matrix/run.sh $(BEDS)
+
+check-estimate: programs
+	@$(AS_ROOT) python3 tests/differential/main.py 3000 1
 
 soak: programs
 	@SOAK_JOBS=1000 $(AS_ROOT) tests/run.sh tests/cluster/soak.bats

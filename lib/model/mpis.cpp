@@ -59,7 +59,7 @@ constexpr std::array<std::string_view, 2> muted_daemons{"orted", "prted"};
 constexpr std::array<std::pair<std::string_view, Segment>, 12> segments{{
     {"osc_", Segment::movable_window},
     {"shared_window_", Segment::movable_window},
-    {"Intel_MPI_", Segment::movable_window},
+    {"Intel_MPI_", Segment::movable_pool},
     {"vader_segment", Segment::transport},
     {"sm_segment", Segment::transport},
     {"ucx_shm", Segment::transport},

@@ -52,6 +52,7 @@ bool is_muted_daemon(std::string_view program);
 enum class Segment {
   transport,  ///< for messages or start-up, which a declared size does not include
   movable_window,
+  movable_pool,  ///< windows or a far larger, thinly used pool, so only what is written counts
   other,
 };
 Segment segment_at(std::string_view path);

@@ -18,7 +18,7 @@ Mapped sum_windows(const std::vector<MappedFile>& files, const std::string& disk
     if (!on_disk && !in_memory) continue;
     (on_disk ? sum.on_disk : sum.in_memory) += file.extent;
     if (file.extent > MiB) ++sum.windows;
-    if (in_memory && segment != Segment::movable_window) fixed += file.extent;
+    if (in_memory && segment == Segment::other) fixed += file.extent;
   }
   sum.movable = fixed <= sum.total() / 2;
   return sum;

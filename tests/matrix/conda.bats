@@ -141,5 +141,6 @@ assert_mixed_jobs_run() {
   SLURM_EXTRA=TmpFS=/var/spool/disk own_cluster
   make_image
   assert_runs_both_ways batch '-w n3 -n2 --mem=1G' \
-    "PATH=\$PATH:$APPTAINER/bin apptainer -s exec -B /usr,/etc/alternatives,/etc/openmpi,/mnt image env -u SLURM_JOBID $MPIRUN -n 2 window 10"
+    "PATH=\$PATH:$APPTAINER/bin apptainer -s exec -B /usr,/etc/alternatives,/etc/openmpi,/mnt image \\
+      env OMPI_MCA_plm=isolated /usr/bin/$MPIRUN -n 2 /mnt/bin/window 10"
 }
