@@ -158,17 +158,21 @@ Read constraint(Booking& booking, std::string_view value) {
   return as_typed(value, is_plain);
 }
 
+/// "2", or "TYPE:2". Without a count there is one.
+std::uint32_t gpu_count(std::string_view text) {
+  return parse_count(text.substr(text.rfind(':') + 1), 0, most_ranks).value_or(1);
+}
+
 /// Memory for each GPU is counted. Which cores go with a device is in gres.conf, and is not.
 Read gpus_per_node(Booking& booking, std::string_view value) {
-  booking.gpus_per_node =
-      parse_count(value.substr(value.rfind(':') + 1), 0, most_ranks).value_or(1);
+  booking.gpus_per_node = gpu_count(value);
   return as_typed(value, false);
 }
 
 Read resources(Booking& booking, std::string_view value) {
   for (const auto item : split(value, ",")) {
     const auto name = item.substr(item.starts_with("gres:") || item.starts_with("gres/") ? 5 : 0);
-    if (key_value(name, ':').key == "gpu") gpus_per_node(booking, name);
+    if (key_value(name, ':').key == "gpu") booking.gpus_per_node = gpu_count(name);
   }
   return as_typed(value, same_word(value, "none"));
 }
