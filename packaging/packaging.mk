@@ -1,5 +1,5 @@
 # Installing, and the packages. None of them switches the plugin on.
-.PHONY: man install uninstall source-tree deb rpm
+.PHONY: man install uninstall source-tree deb deb-file rpm rpm-file
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -49,17 +49,29 @@ source-tree: $(BUILD)/flags
 	cp -r Makefile LICENSE README.md CHANGELOG.md cli docs etc lib packaging plugin $(TREE)
 
 debian_package_of = $(shell dpkg-query -S '*/$(call soname,$(1))' | cut -d: -f1 | head -n 1)
-deb: source-tree
+deb:
+	@$(INSTALL_PACKAGES) build deb
+	@$(MAKE) deb-file
+deb-file: source-tree
 	cp -r packaging/debian $(TREE)
 	$(FILL_IN) -e 's/@LIBRARIES@/$(foreach name,$(ON_DEMAND),$(call debian_package_of,$(name)),)/' \
 	  -e 's/@PACKAGER@/$(PACKAGER)/' -e "s/@DATE@/$$(date -R)/" -i $(addprefix $(TREE)/debian/,control changelog rules)
 	cd $(TREE) && env -u MAKEFLAGS -u MAKELEVEL dpkg-buildpackage --build=binary --no-sign --no-check-builddeps
 	mv $(BUILD)/package/shmcheck_*.deb $(BUILD)
 
-rpm: source-tree
+BUILD_REQUIRES := gcc-c++ make libstdc++-static hwloc-devel fmt-devel expected-devel cli11-devel json-devel lowdown \
+  $(if $(filter yes,$(LIBCGROUP)),libcgroup-devel) $(if $(filter /usr,$(SLURM_PREFIX)),slurm-devel)
+rpm:
+ifneq ($(wildcard /etc/debian_version),)
+	@$(INSTALL_PACKAGES) build rpm
+else
+	-rpm -q --quiet --whatprovides rpm-build $(BUILD_REQUIRES) || $(if $(filter 0,$(shell id -u)),,sudo) dnf install -y rpm-build $(BUILD_REQUIRES)
+endif
+	@$(MAKE) rpm-file
+rpm-file: source-tree
 	tar -C $(BUILD)/package -czf $(TREE).tar.gz $(notdir $(TREE))
 	$(FILL_IN) -e 's/@LIBRARIES@/$(foreach name,$(ON_DEMAND),$(call soname,$(name))()(64bit))/' \
-	  packaging/shmcheck.spec >$(TREE).spec
+	  -e 's/@BUILD_REQUIRES@/$(strip $(BUILD_REQUIRES))/' packaging/shmcheck.spec >$(TREE).spec
 	env -u MAKEFLAGS -u MAKELEVEL rpmbuild -bb --nodeps -D '_topdir $(abspath $(BUILD))/package' \
 	  -D '_sourcedir %_topdir' $(TREE).spec
 	mv $(BUILD)/package/RPMS/*/*.rpm $(BUILD)

@@ -7,8 +7,7 @@ Summary:        Slurm plugin that makes room for MPI shared-memory windows
 License:        GPL-2.0-or-later
 Source0:        %{name}-%{version}.tar.gz
 
-BuildRequires:  gcc-c++ make libstdc++-static slurm-devel hwloc-devel fmt-devel expected-devel
-BuildRequires:  cli11-devel json-devel lowdown
+BuildRequires:  @BUILD_REQUIRES@
 Requires:       slurm >= @SLURM@
 Requires:       slurm < @NEXT_SLURM@
 Requires:       @LIBRARIES@

@@ -10,11 +10,15 @@ declare -A groups=(
   [test]="bats bats-assert bats-support libgtest-dev libgmock-dev librapidcheck-dev bubblewrap jq
     prometheus bindfs bsdutils perl"
   [bench]="python3 time hwloc-nox"
-  [lint]="clang-format clang-tidy shellcheck flake8"
+  [lint]="g++-11 clang-format clang-tidy shellcheck flake8"
   [fuzz]="clang libclang-rt-dev"
-  [package]="git debhelper dpkg-dev lintian rpm"
+  [deb]="debhelper dpkg-dev"
+  [rpm]="rpm"
   [kernel]="linux-image-cloud-amd64 kmod"
-  [matrix]="debootstrap qemu-system-x86"
+  [aarch64]="g++-aarch64-linux-gnu qemu-user libhwloc-dev:arm64 libcgroup-dev:arm64 libgtest-dev:arm64
+    libgmock-dev:arm64 librapidcheck-dev:arm64"
+  [matrix]="git debootstrap qemu-system-x86 rpm"
+  [lintian]="lintian"
 )
 
 missing=()

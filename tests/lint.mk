@@ -7,6 +7,7 @@ C_FILES = $(call files_named,*.cpp *.hpp *.c)
 lint:
 	@$(INSTALL_PACKAGES) build cluster test lint
 	@$(MAKE) lint-all BUILD=$(BUILD)/lint WERROR=-Werror
+	@$(MAKE) all BUILD=$(BUILD)/gcc-11 WERROR=-Werror CXX=g++-11 CXXFLAGS=-O0
 
 lint-all: lint-text all $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.hpp,$(C_FILES)))
 

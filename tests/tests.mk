@@ -1,5 +1,5 @@
 # Targets for testing. Those that a newcomer runs first install what they need.
-.PHONY: deps programs demo check check-unit check-cluster check-matrix check-estimate soak fuzz bench
+.PHONY: deps programs demo check check-unit check-cluster check-matrix soak fuzz bench
 
 INSTALL_PACKAGES := tests/install-packages.sh
 AS_ROOT := BUILD=$(BUILD) SLURM_PREFIX=$(SLURM_PREFIX) BATS_LIB_PATH=/usr/lib/bats tests/harness/as-root.sh
@@ -24,12 +24,9 @@ check-cluster: programs
 	@$(AS_ROOT) tests/run.sh $(or $(TESTS),tests/cluster/*.bats)
 
 check-matrix:
-	@$(INSTALL_PACKAGES) build cluster test package matrix
+	@$(INSTALL_PACKAGES) build cluster test matrix
 	@$(MAKE) programs
 	@$(AS_ROOT) tests/matrix/run.sh $(BEDS)
-
-check-estimate: programs
-	@$(AS_ROOT) python3 tests/differential/main.py 3000 1
 
 soak: programs
 	@SOAK_JOBS=1000 $(AS_ROOT) tests/run.sh tests/cluster/soak.bats
@@ -40,7 +37,7 @@ bench:
 	@$(AS_ROOT) python3 tests/bench/main.py $(PARTS)
 
 # What runs inside the test clusters.
-PROGRAMS := window window-mpich window.py workers.py segment mpi-start collectives gate.so stopwatch-first.so stopwatch-last.so
+PROGRAMS := window window-mpich window.py workers.py segment mpi-start collectives gate.so null.so stopwatch-first.so stopwatch-last.so
 programs: all $(addprefix $(BUILD)/programs/,$(PROGRAMS))
 
 PROGRAM_FLAGS = -O2 -Wall -rdynamic -o $@ $<
@@ -62,7 +59,7 @@ $(BUILD)/programs:
 
 # The unit tests and the fuzzer, with the code under test, are built with sanitizers.
 TESTED := $(wildcard $(addsuffix /*.cpp,lib/model lib/node lib/store lib/report cli/input))
-SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
 
 $(BUILD)/obj/sanitized/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)

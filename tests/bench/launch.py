@@ -1,10 +1,13 @@
-"""What a launch costs: with no plugin, with job_container/tmpfs, and with shmcheck in each store."""
+"""What a launch costs: with no plugin, an empty one, job_container/tmpfs, and shmcheck in each store."""
 
 import time
 from functools import partial
 
 from cluster import Cluster, harness
 from table import compared, interleave, print_table
+
+# A job is listed until its epilog has run.
+UNTIL_IDLE = """sh -c 'srun {} true && for try in $(seq 5000); do [ "$(squeue -h)" ] || exit 0; done; exit 1'"""
 
 
 def whole_job(command, cluster, flags):
@@ -19,14 +22,6 @@ def submission(cluster, flags):
     return seconds
 
 
-def array(cluster, flags):
-    start = time.perf_counter()
-    cluster.run(f"sbatch --array=1-500 -o /dev/null {flags} --wrap true")
-    while cluster.count_jobs("PD,R,CG") > 0 and time.perf_counter() < start + 600:
-        time.sleep(0.2)
-    return time.perf_counter() - start
-
-
 def step(tasks, cluster, flags, job, plugstack):
     (cluster.directory / "etc/plugstack.conf").write_text(plugstack)
     time.sleep(0.02)  # for the last step's slurmstepd to end
@@ -36,10 +31,11 @@ def step(tasks, cluster, flags, job, plugstack):
 
 
 def main():
-    with Cluster(PLUGSTACK="") as stock, Cluster() as ours, \
-            Cluster(PLUGSTACK="", SLURM_EXTRA=harness("namespace_lines")) as container:
+    with Cluster(PLUGSTACK="") as stock, Cluster(PLUGSTACK="optional /mnt/bin/null.so") as null, \
+            Cluster() as ours, Cluster(PLUGSTACK="", SLURM_EXTRA=harness("namespace_lines")) as container:
         variants = {
             "no plugin": (stock, ""),
+            "null plugin": (null, ""),
             "job_container/tmpfs": (container, ""),
             "shm": (ours, ""),
             "shm, checked": (ours, "--shmcheck=100M"),
@@ -48,18 +44,18 @@ def main():
         }
         rows = []
 
-        def measure(title, rounds, how, scale=1000):
+        def measure(title, rounds, how):
             samples = interleave(rounds, {name: partial(how, *variant) for name, variant in variants.items()})
-            rows.append([title, *(compared(values, samples["no plugin"], scale) for values in samples.values())])
+            rows.append([title, *(compared(values, samples["no plugin"], 1000) for values in samples.values())])
 
         measure("`srun true`, ms", 150, partial(whole_job, "srun {} true"))
+        measure("the same, until the node is idle, ms", 60, partial(whole_job, UNTIL_IDLE))
         measure("`salloc srun true`, ms", 20, partial(whole_job, "salloc {} srun true"))
         measure("`sbatch` submission, ms", 150, submission)
-        measure("array of 500, s", 2, array, scale=1)
         # A step has no epilog, so its baseline can use the very same daemons.
         for name, (cluster, flags) in variants.items():
             plugstack = (cluster.directory / "etc/plugstack.conf").read_text()
-            cluster = ours if cluster is stock else cluster
+            cluster = cluster if cluster is container else ours
             variants[name] = (cluster, flags, cluster.hold(flags), plugstack)
         measure("step of 1 task, ms", 400, partial(step, 1))
         measure("step of 256 tasks, ms", 20, partial(step, 256))

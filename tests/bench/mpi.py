@@ -2,12 +2,14 @@
 
 import os
 import statistics
+import time
 from functools import partial
 
 from cluster import Cluster
 from table import interleave, print_table, summary
 
 CORES = len(os.sched_getaffinity(0))
+IDLE_SECONDS = 10
 
 
 def figures(cluster, flags, workload):
@@ -20,9 +22,29 @@ def figures(cluster, flags, workload):
     return {name: statistics.median(values) for name, values in found.items()}
 
 
+def after_idling(*arguments):
+    time.sleep(IDLE_SECONDS)
+    return figures(*arguments)
+
+
+def compare_huge_pages(cluster):
+    samples = interleave(5, {
+        "`off`": partial(after_idling, cluster, "-n2 --shmcheck=off", "window 2048"),
+        "`huge`": partial(after_idling, cluster, "-n2 --shmcheck=huge", "window 2048"),
+        "anonymous huge pages": partial(after_idling, cluster, "-n2 --shmcheck=off", "anonymous 2048")})
+    rows = []
+    for title, name in [("warm", "warm-seconds"), (f"first, after {IDLE_SECONDS} s idle", "first-seconds")]:
+        columns = [[sample[name] for sample in variant] for variant in samples.values()]
+        off, huge, limit = map(statistics.median, columns)
+        rows.append([title, *(summary(column, 1000) for column in columns),
+                     f"{off / huge:.1f}×", f"{huge / limit:.2f}×"])
+    print_table(["Make, fill and free 2 GiB, ms", *samples, "Gain", "Of the limit"], rows)
+
+
 def main():
     # /dev/shm is large enough for a stock node to run these.
     with Cluster(NODES="n1:8192:4096", NODE_SHAPE=f"CPUs={CORES} RealMemory=16000") as cluster:
+        compare_huge_pages(cluster)
         rows = []
 
         def measure(flags, item, workload, rounds, titles):
@@ -34,9 +56,6 @@ def main():
                 ratio = statistics.median(off) / statistics.median(on)
                 rows.append([title, summary(off, scale), summary(on, scale), f"{ratio:.2f}×"])
 
-        measure("-n2", "--shmcheck=huge", "cycle 2048", 7, {
-            "warm-seconds": ("`huge`: a 2 GiB window's cycle, warm, ms", 1000),
-            "first-seconds": ("`huge`: its first round, ms", 1000)})
         measure(f"-O -n{2 * CORES}", "", "allreduce 300", 7, {
             "microseconds": (f"allreduce, {2 * CORES} ranks on {CORES} cores, µs", 1)})
         measure(f"-n{CORES}", "", "allreduce 500000", 15, {

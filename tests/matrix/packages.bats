@@ -11,7 +11,8 @@ setup_file() {
   CLEAN=$(fresh_root bookworm clean)
   export BUILDER CLEAN
   clone_source "$BUILDER"
-  in_root "$BUILDER" 'cd /src; tests/install-packages.sh build cluster package; make programs'
+  # First, so that it meets a root with only make and git.
+  in_root "$BUILDER" 'cd /src; make deb; tests/install-packages.sh cluster lintian; make programs'
   mkdir -p "$CLEAN"/bed/{tests,build}
   cp -r "$BUILDER"/src/tests/{harness,demo.sh,install-packages.sh} "$CLEAN/bed/tests"
   cp -r "$BUILDER/src/build/programs" "$CLEAN/bed/build"
@@ -26,7 +27,7 @@ assert_runs_the_main_job() {
 }
 
 @test "the .deb passes lintian, is pinned, stays off, and runs the main job" {
-  in_root "$BUILDER" 'cd /src; make deb; lintian --allow-root --fail-on error build/shmcheck_*.deb'
+  in_root "$BUILDER" 'cd /src; lintian --allow-root --fail-on error build/shmcheck_*.deb'
   cp "$BUILDER"/src/build/shmcheck_*.deb "$CLEAN/shmcheck.deb"
   run dpkg-deb --field "$CLEAN/shmcheck.deb" Depends
   assert_output --partial 'slurm-wlm-basic-plugins (<< 22.06) | slurm-smd (<< 22.06)'
@@ -53,6 +54,11 @@ assert_runs_the_main_job() {
   assert_line --regexp '^/usr/share/man/man8/shmcheck.8'
   assert_line --regexp '^libhwloc.so.[0-9]+\(\)\(64bit\)$'
   refute_output --regexp 'libcgroup|/etc/'
+  run -0 rpmspec -q --buildrequires "$BUILDER"/src/build/package/shmcheck-*.spec
+  assert_line slurm-devel
+  refute_line libcgroup-devel
+  run -0 in_root "$BUILDER" 'make -C /src -n rpm-file'
+  assert_output --regexp 'BUILD_REQUIRES@/.* libcgroup-devel '
 }
 
 @test "the build without libcgroup runs the main job" {

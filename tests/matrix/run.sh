@@ -55,9 +55,30 @@ bed_upgrade() {
   OLD_PLUGIN=$old/build/shmcheck.so "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/upgrade.bats"
 }
 
+# Each Slurm that SLURM_PREFIXES names. It must be built with --sysconfdir=/etc/slurm, and with PMIx.
+bed_prefixes() {
+  local prefix status=0
+  for prefix in ${SLURM_PREFIXES:?name the directories that Slurm is installed under}; do
+    "$prefix/sbin/slurmd" -V
+    make -C "$SOURCE" check-cluster SLURM_PREFIX="$prefix" SLURM_CONF_DIR=/etc/slurm \
+      BUILD="$CACHE/prefixes/$(basename "$prefix")" || status=1
+  done
+  return $status
+}
+
+# AddressSanitizer does not run under qemu-user.
+bed_aarch64() {
+  local root
+  root=$(fresh_root bookworm aarch64)
+  copy_source "$root"
+  in_root "$root" 'cd /src; dpkg --add-architecture arm64; tests/install-packages.sh build aarch64
+    make all build/unit-tests CXX=aarch64-linux-gnu-g++ CXXFLAGS=-O0 SANITIZE= WERROR=-Werror
+    RC_PARAMS=seed=1 qemu-aarch64 build/unit-tests --gtest_brief=1'
+}
+
 bed_packages() { JOBS=1 "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/packages.bats"; }
 
-(($# > 0)) || set -- bookworm trixie forky conda habits upgrade cgroup_v2 packages
+(($# > 0)) || set -- bookworm trixie forky conda habits upgrade cgroup_v2 aarch64 packages ${SLURM_PREFIXES:+prefixes}
 failed=()
 for bed in "$@"; do
   echo "=== $bed"

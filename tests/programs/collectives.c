@@ -2,11 +2,14 @@
 //
 //   collectives allreduce ROUNDS   microseconds for one small allreduce
 //   collectives reduce ROUNDS      seconds and peak MiB of a loop whose root falls behind
-//   collectives cycle MIB          seconds to allocate, touch, read and free a window, six times
+//   collectives window MIB         seconds to make a window, write every byte and free it, six times
+//   collectives anonymous MIB      the same for private memory on huge pages
 #include <mpi.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 static int rank;
@@ -48,23 +51,34 @@ static void reduce(long rounds) {
   if (rank == 0) printf("seconds %.3f\npeak-mib %.1f\n", seconds, (double)peak / 1024);
 }
 
-static void cycle(long mib) {
-  enum { page = 4096, rounds = 6 };
-  const long size = (mib << 20) / ranks;
-  for (int round = 0; round < rounds; ++round) {
+static void fill_window(long size) {
+  MPI_Win window = MPI_WIN_NULL;
+  char* part = NULL;
+  MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
+  memset(part, 1, size);
+  MPI_Barrier(MPI_COMM_WORLD);
+  int displacement = 0;
+  MPI_Aint their_size = 0;
+  MPI_Win_shared_query(window, (rank + 1) % ranks, &their_size, &displacement, &part);
+  if (part[0] != 1 || part[size - 1] != 1) MPI_Abort(MPI_COMM_WORLD, 1);
+  MPI_Win_free(&window);
+}
+
+static void fill_anonymous(long size) {
+  enum { huge_page = 2 << 20 };
+  const long mapped = size + huge_page;
+  char* start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char* part = start + -(uintptr_t)start % huge_page;
+  if (start == MAP_FAILED || madvise(part, size, MADV_HUGEPAGE) != 0) MPI_Abort(MPI_COMM_WORLD, 1);
+  memset(part, 1, size);
+  MPI_Barrier(MPI_COMM_WORLD);
+  munmap(start, mapped);
+}
+
+static void cycle(void (*fill)(long), long mib) {
+  for (int round = 0; round < 6; ++round) {
     const double start = now_together();
-    MPI_Win window = MPI_WIN_NULL;
-    char* part = NULL;
-    MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
-    for (long at = 0; at < size; at += page) part[at] = 1;
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Aint their_size = 0;
-    int displacement = 0;
-    MPI_Win_shared_query(window, (rank + 1) % ranks, &their_size, &displacement, &part);
-    for (long at = 0; at < size; at += page) {
-      if (part[at] != 1) MPI_Abort(MPI_COMM_WORLD, 1);
-    }
-    MPI_Win_free(&window);
+    fill((mib << 20) / ranks);
     const double seconds = now_together() - start;
     if (rank == 0) printf("%s %.4f\n", round == 0 ? "first-seconds" : "warm-seconds", seconds);
   }
@@ -78,7 +92,8 @@ int main(int argc, char** argv) {
   const long amount = strtol(argv[2], NULL, 10);
   if (strcmp(argv[1], "allreduce") == 0) allreduce(amount);
   if (strcmp(argv[1], "reduce") == 0) reduce(amount);
-  if (strcmp(argv[1], "cycle") == 0) cycle(amount);
+  if (strcmp(argv[1], "window") == 0) cycle(fill_window, amount);
+  if (strcmp(argv[1], "anonymous") == 0) cycle(fill_anonymous, amount);
   MPI_Finalize();
   return 0;
 }
