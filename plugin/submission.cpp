@@ -6,6 +6,7 @@
 
 #include "controller/host_program.hpp"
 #include "model/hostlist.hpp"
+#include "model/memory_bounds.hpp"
 #include "model/text.hpp"
 #include "node/slurm_conf.hpp"
 
@@ -33,51 +34,38 @@ std::optional<Bytes> size_of(const char* name) {
   return size ? std::optional(*size) : std::nullopt;
 }
 
-/// From slurm.conf, so that a job which fits its default memory costs the controller nothing.
-void read_partition_defaults(Submission& job, bool takes_default_memory) {
-  const auto conf = SlurmConf::find();
-  std::vector<Bytes> by_node;
-  std::vector<Bytes> by_cpu;
-  const auto names = job.partitions.empty() ? std::vector<std::string>{""} : job.partitions;
-  for (const auto& name : names) {
-    const auto settings = conf ? conf->partition(name) : std::nullopt;
-    job.may_book_more |= !settings || settings->contains("exclusive") ||
-                         settings->contains("selecttypeparameters") ||
-                         same_word(value_of(*settings, "oversubscribe"), "exclusive");
-    if (!settings) continue;
-    const bool has_own = settings->contains("defmempercpu") || settings->contains("defmempernode");
-    const auto size = [&](std::string_view key) {
-      return parse_size(has_own ? value_of(*settings, key) : conf->setting(key)).value_or(0);
-    };
-    size("defmempercpu") > 0 ? by_cpu.push_back(size("defmempercpu"))
-                             : by_node.push_back(size("defmempernode"));
-  }
-  if (!takes_default_memory) return;
-  if (by_cpu.size() == names.size()) {
-    job.least_memory_per_cpu = std::ranges::min(by_cpu);
-    job.most_memory_per_cpu = std::ranges::max(by_cpu);
-  } else if (by_node.size() == names.size() &&
-             std::ranges::min(by_node) == std::ranges::max(by_node)) {
-    job.memory = by_node.front();
-  }
+PartitionTerms terms_of(const std::optional<SlurmConf>& conf, std::string_view partition) {
+  const auto settings = conf ? conf->partition(partition) : std::nullopt;
+  if (!settings) return {.books_more = true};
+  const bool has_own = settings->contains("defmempercpu") || settings->contains("defmempernode");
+  const auto size = [&](std::string_view key) {
+    return conf_size(has_own ? value_of(*settings, key) : conf->setting(key));
+  };
+  const auto per_cpu = unless_zero(size("defmempercpu"));
+  return {.default_per_cpu = per_cpu,
+          .default_per_node = per_cpu ? std::nullopt : std::optional(size("defmempernode")),
+          .books_more = settings->contains("exclusive") ||
+                        settings->contains("selecttypeparameters") ||
+                        same_word(value_of(*settings, "oversubscribe"), "exclusive")};
 }
 
-void read_memory_request(Submission& job, const SlurmSettings& slurm) {
-  job.memory = size_of("mem");
-  if (job.memory || !job.option.size) return;
-  job.least_memory_per_cpu = job.most_memory_per_cpu = size_of("mem-per-cpu");
-  const bool takes_default = !job.most_memory_per_cpu;
-  if (job.most_memory_per_cpu == 0U) job.memory = 0;
-  read_partition_defaults(job, takes_default);
-  // A GPU or a submit plugin can bring more memory than the default.
-  const bool may_get_more =
-      slurm.has_submit_plugins || has_any({"mem-per-gpu", "gres", "gpus", "gpus-per-node",
-                                           "gpus-per-socket", "gpus-per-task", "tres-per-task"});
-  if (takes_default && may_get_more) {
-    job.most_memory_per_cpu.reset();
-    job.memory.reset();
-  }
-  if (has_any({"overcommit", "mem-per-gpu"})) job.least_memory_per_cpu.reset();
+/// From slurm.conf, so that a job which fits its default memory costs the controller nothing.
+std::vector<PartitionTerms> read_terms(const std::vector<std::string>& partitions) {
+  const auto conf = SlurmConf::find();
+  if (partitions.empty()) return {terms_of(conf, "")};
+  std::vector<PartitionTerms> terms;
+  terms.reserve(partitions.size());
+  for (const auto& name : partitions) terms.push_back(terms_of(conf, name));
+  return terms;
+}
+
+MemoryFlags read_memory_flags(const SlurmSettings& slurm) {
+  return {.per_node = size_of("mem"),
+          .per_cpu = size_of("mem-per-cpu"),
+          .may_raise_default = slurm.has_submit_plugins ||
+                               has_any({"mem-per-gpu", "gres", "gpus", "gpus-per-node",
+                                        "gpus-per-socket", "gpus-per-task", "tres-per-task"}),
+          .may_skip_cpus = has_any({"overcommit", "mem-per-gpu"})};
 }
 
 }  // namespace
@@ -115,7 +103,10 @@ std::optional<Submission> read_submission(const JobOption& option) {
       .shares_cores = slurm.shares_cores &&
                       !has_any({"hint", "threads-per-core", "ntasks-per-core", "extra-node-info",
                                 "spread-job", "distribution", "ntasks-per-socket"})};
-  read_memory_request(job, slurm);
+  const MemoryFlags flags = read_memory_flags(slurm);
+  bound_memory(job, flags,
+               depends_on_partition(job, flags) ? read_terms(job.partitions)
+                                                : std::vector<PartitionTerms>{});
   return job;
 }
 

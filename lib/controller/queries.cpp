@@ -73,12 +73,9 @@ std::size_t add_hidden_nodes(NodeList& list,
   const SlurmConf conf = hidden.empty() ? SlurmConf() : SlurmConf::find().value_or(SlurmConf());
   for (auto& [name, partitions] : hidden) {
     const auto line = conf.node(name).value_or(SlurmConf::Settings{});
-    const auto size = [&](std::string_view key) {
-      return parse_size(value_of(line, key)).value_or(0);
-    };
     list.nodes.push_back(cluster_node({.name = name,
-                                       .real_memory = size("realmemory"),
-                                       .tmp_disk = size("tmpdisk"),
+                                       .real_memory = conf_size(value_of(line, "realmemory")),
+                                       .tmp_disk = conf_size(value_of(line, "tmpdisk")),
                                        .partitions = std::move(partitions)}));
   }
   return hidden.size();

@@ -85,6 +85,8 @@ std::optional<std::uint64_t> conf_number(std::string_view text) {
   return number && in_kilo ? times(*number, 1024) : number;
 }
 
+Bytes conf_size(std::string_view text) { return times(conf_number(text).value_or(0), MiB); }
+
 bool conf_flag(std::string_view text) {
   return same_word(text, "yes") || same_word(text, "up") || same_word(text, "true") || text == "1";
 }
@@ -210,7 +212,7 @@ std::string SlurmConf::tmp_fs(std::string_view node_name, std::string_view host)
 
 Bytes SlurmConf::tmp_disk(std::string_view node_name) const {
   const auto settings = node(node_name);
-  return settings ? times(conf_number(value_of(*settings, "tmpdisk")).value_or(0), MiB) : 0;
+  return settings ? conf_size(value_of(*settings, "tmpdisk")) : 0;
 }
 
 }  // namespace shmcheck

@@ -70,6 +70,8 @@ std::string_view value_of(const SlurmConf::Settings& settings, std::string_view 
 
 /// A number as slurm.conf spells it: decimal, octal or hex, and times 1024 after a "k".
 std::optional<std::uint64_t> conf_number(std::string_view text);
+/// Such a number of MiB; 0 when unset.
+Bytes conf_size(std::string_view text);
 bool conf_flag(std::string_view text);
 
 }  // namespace shmcheck
