@@ -20,7 +20,7 @@ has_no_directory() { [[ -z $(on_node "$1" 'find /tmp -maxdepth 1 -name "shmcheck
     on_node n2 'ls /tmp/shmcheck.*/window'
     [[ $controller != 'is down' ]] || stop_controller
     if [[ $controller == 'runs it elsewhere' ]]; then
-      as_root "scontrol update node=n2 state=down reason=reboot; sleep 1; scontrol update job=$job starttime=now"
+      as_root "scontrol update node=n2 state=down reason=reboot; sleep 1; scontrol update job=$job excnodelist=n1,n2 starttime=now"
       eventually 30 on_node n3 'ls /tmp/shmcheck.*/window 2>/dev/null'
     fi
     on_node n2 'rm -f /run/paused'

@@ -9,21 +9,16 @@ RAM=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
 
 SCENARIOS=(
   'above_half_of_ram:A window above half of RAM runs'
-  'full_tmp:`mpirun` starts with a full `/tmp`'
   'above_memory:A declared window above `--mem` runs, on a node whose disk fits'
   'after_leftovers:Ended jobs pin no more than a stock `/dev/shm` holds'
   'staged_file:A file that one job stages in `/dev/shm` reaches the next'
+  'full_tmp:`mpirun` starts with a full `/tmp`'
 )
 
 above_half_of_ram() {
   local each=$((RAM * 3 / 10 > 30000 ? 30000 : RAM * 3 / 10))
   [[ $STATIC ]] || on_node n1 'mount -o remount,size=50% /dev/shm'
   batch "-w n1 -n2 --mem=$((each * 2 + 500))" "$MPIRUN window -t $each"
-}
-
-full_tmp() {
-  on_node n1 'for size in 1M 4K; do dd if=/dev/zero of=/tmp/filler$size bs=$size conv=fsync; sync -f /tmp; done; :'
-  batch '-w n1 -n2' "$MPIRUN window 10"
 }
 
 above_memory() { batch "-N1 -n2 --mem=200 $1" "$MPIRUN window 150"; }
@@ -37,9 +32,15 @@ after_leftovers() {
 
 staged_file() { batch '-w n1' 'echo data >/dev/shm/staged' && batch '-w n1' 'grep data /dev/shm/staged'; }
 
+# Last, since job_container/tmpfs may drain the node for it.
+full_tmp() {
+  fill n1 /tmp
+  batch '-w n1 -n2 --no-requeue' "$MPIRUN window 10"
+}
+
 reset_node() {
   wait_idle
-  on_node n1 "rm -rf /tmp/filler*; find /dev/shm /tmp -mindepth 1 -maxdepth 1 -uid 4242 -exec rm -rf {} +
+  on_node n1 "find /dev/shm /tmp -mindepth 1 -maxdepth 1 -uid 4242 -exec rm -rf {} +
     mount -o remount,size=${STATIC:-64M} /dev/shm"
 }
 
@@ -53,8 +54,8 @@ add_column() {
     if "${SCENARIOS[index]%%:*}" "$1"; then verdict=yes; else verdict=no; fi
     rows[index]+=" $verdict |"
   done
-  reset_node
-  cluster_state >"$CLUSTER/first-state"
+  on_node n1 'rm /tmp/filler*'
+  rm "$BATS_TEST_TMPDIR/undo"
 }
 
 @test "the README's comparison is what happens" {

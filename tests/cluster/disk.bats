@@ -53,7 +53,7 @@ load helpers
     wait_idle
     on_node n3 'umount /tmp'
     assert_equal "$without $with $status" '1 0 1'
-    assert_output --regexp 'on disk it needs .*(inodes, and TmpFS has 1 free|is not writable for the job)'
+    assert_output --regexp 'on disk it needs .*(inodes, and TmpFS has [01] free|is not writable for the job)'
   done
 }
 

@@ -23,7 +23,7 @@ assert_grants() {
   assert_grants '6 5120' '#PBS -l nodes=1:ppn=6\n#PBS -l mem=5gb'
   assert_grants '10 16000' '#SBATCH --tasks=10'
   assert_grants '10 16000' '#SBATCH --ntasks-per-n=10'
-  assert_grants '2 19200' '#SBATCH -n2 --mincpus=12'
+  assert_grants "2 $(($(slurm_release) < 2411 ? 19200 : 3200))" '#SBATCH -n2 --mincpus=12'
   assert_grants '4 32000' '#SBATCH --exclusive -n4' SLURM_HINT=nomultithread
   assert_grants '4 7168' '#SBATCH -n4 --mem=1G' SBATCH_MEM_PER_NODE=7G
 }

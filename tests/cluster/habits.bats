@@ -35,9 +35,12 @@ try_habit() {
 @test "a container with its own /tmp" { try_habit 'bwrap --dev-bind / / --tmpfs /tmp' ''; }
 @test "a container with its own /dev/shm" { try_habit 'bwrap --dev-bind / / --tmpfs /dev/shm' ''; }
 @test "a container with both" { try_habit 'bwrap --dev-bind / / --tmpfs /tmp --tmpfs /dev/shm' ''; }
-@test "a tidying script" { try_habit '' 'srun --ntasks-per-node=1 find /tmp /dev/shm -mindepth 1 -maxdepth 1 -user user ! -name "spmix*" -exec rm -rf {} +'; }
 @test "grow=no" { try_habit '' '' grow=no; }
 @test "enforce=all" { try_habit '' '' enforce=all; }
+
+@test "a tidying script" {
+  try_habit '' 'srun --ntasks-per-node=1 find /tmp /dev/shm -mindepth 1 -maxdepth 1 -user user ! -name "spmix*" -exec rm -rf {} +'
+}
 
 @test "a wiping Epilog, which another job runs meanwhile" {
   SLURM_EXTRA=Epilog=/mnt/etc/epilog own_cluster

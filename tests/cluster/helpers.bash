@@ -106,6 +106,7 @@ hold() {
 release() { as_root "scancel $*" && eventually 30 job_has_ended "$(tr ' ' , <<<"$*")"; }
 
 # without_notes: the output of the last `run`, less the plugin's and Slurm's own lines.
+# shellcheck disable=SC2154 # bats sets it
 without_notes() { grep -vE 'shmcheck: |^s(run|alloc): ' <<<"$output"; }
 
 # within PERCENT EXPECTED ACTUAL

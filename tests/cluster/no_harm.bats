@@ -26,7 +26,7 @@ assert_same_with_plugin() {
 }
 
 @test "--export=NONE" {
-  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' "srun /bin/echo ran && $MPIRUN /mnt/bin/window 10 | grep -c ok"
+  assert_same_with_plugin batch '-w n3 -n2 --export=NONE' "${SLURM_PREFIX:-/usr}/bin/srun /bin/echo ran && $MPIRUN /mnt/bin/window 10 | grep -c ok"
 }
 
 @test "--bcast into /dev/shm" {

@@ -3,6 +3,7 @@
 
 # assert_peak_is_true FLAGS SCRIPT: the script prints "ok" once it holds its memory, and then holds it
 # for three seconds. Meanwhile the shares that its processes have of shared pages are added up.
+# shellcheck disable=SC2154 # bats sets $output
 assert_peak_is_true() {
   local job measured
   job=$(submit "-w n3 -n2 --shmcheck=verbose $1" "$2")

@@ -2,6 +2,8 @@
 # Busy is not unfit. n2's disk holds one job of 300 MiB, and only n3's holds any of 600 MiB: six.
 load helpers
 
+waits() { [[ $(job_field "$1" Reason) == Dependency ]]; }
+
 assert_all_completed() {
   assert_equal "$(as_root "squeue -h -r -t all -j $1 -o %T | sort | uniq -c | xargs")" "$2 COMPLETED"
 }
@@ -17,8 +19,7 @@ assert_all_completed() {
 @test "a job waits on its holder, with no further call, and starts when that ends" {
   holder=$(ACCOUNT=other hold '-w n2 --mem=200 --shmcheck=300M')
   job=$(submit '-w n2 --mem=200 --shmcheck=300M' 'echo ran')
-  waits() { [[ $(job_field "$job" Reason) == Dependency ]]; }
-  eventually 30 waits
+  eventually 30 waits "$job"
   run -0 as_user "shmcheck job $job"
   assert_output --regexp "waits.*n2 is busy"
   sleep 12
@@ -37,8 +38,7 @@ assert_all_completed() {
 
   second=$(hold '-w n3 --mem=200 --shmcheck=3600M')
   job=$(submit '--mem=200 --shmcheck=400M' true)
-  waits() { [[ $(job_field "$job" Reason) == Dependency ]]; }
-  eventually 60 waits
+  eventually 60 waits "$job"
   assert_equal "$(job_field "$job" ExcNodeList)" n1
   release "$holder" "$second"
   await "$job"
@@ -48,8 +48,7 @@ assert_all_completed() {
   holder=$(hold '-w n2 --mem=200 --shmcheck=300M')
   job=$(submit '--hold -x n3 --mem=200 --shmcheck=300M' 'mpi-start window 10')
   as_root "scontrol update job=$job admincomment=theirs; scontrol release $job"
-  waits() { [[ $(job_field "$job" Reason) == Dependency ]]; }
-  eventually 30 waits
+  eventually 30 waits "$job"
   release "$holder"
   await "$job"
   assert_equal "$(job_field "$job" AdminComment)" theirs

@@ -27,13 +27,14 @@ source "$HARNESS/cgroups.bash"
 
 # eventually SECONDS COMMAND...
 eventually() {
-  local deadline=$((SECONDS + $1 * SLOWDOWN))
+  local deadline=$((SECONDS + $1 * SLOWDOWN)) pause=2
   until "${@:2}"; do
     if ((SECONDS > deadline)); then
       echo "still false after $1 s: ${*:2}" >&2
       return 1
     fi
-    sleep 0.05
+    # Ever more slowly, since asking costs more CPU than the cluster does.
+    sleep "$((pause = pause < 30 ? pause + 3 : 30))e-2"
   done
 }
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/matrix/beds.bash
 source "$(dirname "$0")/beds.bash"
+unset MAKEFLAGS MAKELEVEL # each bed builds as if by hand
 
 # Slurm 22.05, Open MPI 4.1 and MPICH, as a newcomer would run it.
 bed_bookworm() {
