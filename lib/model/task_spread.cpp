@@ -51,7 +51,7 @@ Number booked_tasks(const BookingCase& job, const Counts& offered) {
   if (job.booking.overcommit && demand.tasks > 0) cpus = std::min(sum(offered), demand.tasks);
   if (release < 2411) {
     if (job.booking.overcommit || demand.cpus_per_task == 1) return cpus;
-  } else if (demand.tasks_are_given && (by_node == 0 || release < 2605)) {
+  } else if (demand.tasks_are_given && (by_node == 0 || release < 2511)) {
     return demand.tasks;
   }
   return by_node > 0 ? by_node : cpus / demand.cpus_per_task;

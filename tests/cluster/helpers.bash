@@ -160,6 +160,7 @@ forget_mpi_files() {
 # Runs a command without the plugin, where it must fail, and then with it.
 assert_runs_only_with_plugin() {
   forget_mpi_files
+  wait_idle
   no_plugin
   run "$@"
   assert_failure
@@ -171,6 +172,7 @@ assert_runs_only_with_plugin() {
 
 # assert_runs_both_ways COMMAND...: without the plugin, and then with it and the site's $KEYS.
 assert_runs_both_ways() {
+  wait_idle
   no_plugin
   run -0 "$@"
   wait_idle

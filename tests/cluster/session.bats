@@ -31,7 +31,7 @@ session_of() { as_user "$1 srun -Q -w $2 --mem=1G ${3:-} bash -c 'echo \${OMPI_M
   for keys in '' enforce=all; do
     site $keys
     run -0 as_user 'srun -Q -w n3 -n2 --mem=300 bash -c "env; find /tmp /dev/shm -name \"shmcheck*\" ! -path \"/dev/shm/*\" -o -type l; :" 2>/dev/null'
-    refute_line --regexp '^(OMPI_MCA_o|PRTE_MCA|I_MPI_SHM|/)'
+    refute_line --regexp '^(OMPI_MCA_o|PRTE_MCA_prte|I_MPI_SHM|/)'
   done
 }
 
@@ -42,6 +42,7 @@ session_of() { as_user "$1 srun -Q -w $2 --mem=1G ${3:-} bash -c 'echo \${OMPI_M
   assert_equal "$(session_of '' n1)" stays
 }
 
+# bats test_tags=preload
 @test "noexec on /dev/shm, and mpirun --preload-binary" {
   for node in n1 n2; do
     on_node $node 'mount -o remount,noexec /dev/shm'

@@ -13,9 +13,9 @@ bed_bookworm() {
   in_root "$root" 'cd /src; make demo; make check'
 }
 
-# Slurm 24.11 and Open MPI 5.0.
+# Slurm 24.11 and Open MPI 5.0, whose --preload-binary crashes by itself.
 bed_trixie() {
-  in_root "$(test_root trixie)" 'cd /src; make check; make check-cluster TESTS=tests/matrix/run_in_job.bats'
+  in_root "$(test_root trixie)" 'cd /src; TAGS=!preload make check; make check-cluster TESTS=tests/matrix/run_in_job.bats'
 }
 
 # Slurm 26.05, with both of its namespace plugins, and Debian's newest Open MPI. Debian builds this
