@@ -9,6 +9,7 @@
 #include "controller/queries.hpp"
 #include "model/hostlist.hpp"
 #include "model/text.hpp"
+#include "node/files.hpp"
 #include "plugin/hooks.hpp"
 #include "plugin/option.hpp"
 #include "plugin/relay.hpp"
@@ -37,6 +38,17 @@ void forget_parent_job() {
   unsetenv(layout_variable);
   for (const auto& change : variable_changes(Environment(environ), std::nullopt))
     unsetenv(change.name.c_str());
+}
+
+/// Open MPI 6's mpirun passes no layout on to its srun, but was itself started with one.
+std::string known_layout(const Environment& own) {
+  if (own.find(layout_variable) || own.find("SLURM_TASKS_PER_NODE")) return job_layout(own);
+  const auto text = read_file(fmt::format("/proc/{}/environ", getppid())).value_or("");
+  std::vector<const char*> entries;
+  for (const auto entry : split(text, {"\0", 1})) entries.push_back(entry.data());
+  entries.push_back(nullptr);
+  const Environment parents(entries.data());
+  return job_layout(parents["SLURM_JOB_ID"] == own["SLURM_JOB_ID"] ? parents : own);
 }
 
 [[noreturn]] void refuse_job(const Refusal& refusal, const Submission& job,
@@ -99,7 +111,7 @@ void start_client(const Spank& /*spank*/) {
   if (!is_inside_job()) return forget_parent_job();
   const Environment environment(environ);
   if (parse_job_option(environment[job_option_variable]).value_or(JobOption{}).off) return;
-  setenv(layout_variable, job_layout(environment).c_str(), 1);
+  setenv(layout_variable, known_layout(environment).c_str(), 1);
   join_relay();
 }
 

@@ -48,7 +48,8 @@ unsigned long ShmMount::flags() const {
   }};
   struct statvfs status {};
   if (statvfs(path_.c_str(), &status) != 0) throw_errno("read", path_, "mount a tmpfs there");
-  unsigned long kept = (status.f_flag & (ST_RELATIME | ST_NOATIME)) == 0 ? MS_STRICTATIME : 0;
+  unsigned long kept = 0;
+  if ((status.f_flag & (ST_RELATIME | ST_NOATIME)) == 0) kept = MS_STRICTATIME;
   for (const auto& [reported, flag] : names) kept |= (status.f_flag & reported) != 0 ? flag : 0;
   return kept;
 }

@@ -51,6 +51,8 @@ assert_booking() {
   launch='env -u SLURM_TASKS_PER_NODE -u SLURM_JOB_NODELIST srun -N1 -n1 --ntasks-per-node=1 -w n3 true'
   batch '-w n2,n3 -N2 -n5' "$launch"
   assert_equal "$(logged n3 ranks)" 2
+  as_user "salloc -w n2,n3 -N2 -n5 bash -c '$launch; :'"
+  assert_equal "$(logged n3 ranks)" 2
   as_user "salloc -w n2,n3 --ntasks-per-node=3 -c2 --hint=nomultithread --shmcheck $launch"
   assert_equal "$(logged n3 ranks)" 3
 }

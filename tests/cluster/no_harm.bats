@@ -51,7 +51,7 @@ assert_same_with_plugin() {
   printf '#!/bin/bash\necho "${*:2}" >draft; mv draft request\n' >"$CLUSTER/home/agent"
   chmod 755 "$CLUSTER/home/agent"
   script="unset \${!SLURM_@}
-    OMPI_MCA_plm_rsh_agent=\$PWD/agent PRTE_MCA_plm_ssh_agent=\$PWD/agent $MPIRUN -H n2:2,n3:2 window 1 | grep -c ok"
+    OMPI_MCA_plm_rsh_agent=\$PWD/agent PRTE_MCA_plm_ssh_agent=\$PWD/agent $MPIRUN -H n2:2,n3:2 window 1 2>&1 | grep -c ' ok$'"
   assert_same_with_plugin batch '-w n2,n3 --ntasks-per-node=2' "$script"
   site
   run -0 batch '-w n2,n3 --ntasks-per-node=2 --shmcheck=10M' "$script"
