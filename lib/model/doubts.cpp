@@ -39,6 +39,9 @@ std::vector<std::string> uncounted_settings(const Booking& booking, const SlurmC
   };
   doubt(booking.max_nodes != 1U && booking.spread && site.release >= 2505,
         "--spread-job, from Slurm 25.05");
+  doubt(site.release == 2405 && booking.cpus_per_task && site.most_memory &&
+            site.most_memory->per_cpu && booking.memory_per_cpu > site.most_memory->size,
+        "--cpus-per-task with --mem-per-cpu above MaxMemPerCPU, on Slurm 24.05");
   doubt(spreads && site.least_loaded_first && site.release < 2605 &&
             (by_socket || is_thin || booking.tasks_per_core > 1U || booking.tasks_per_socket),
         "LLN, which may spread these ranks otherwise");

@@ -58,7 +58,7 @@ assert_estimate_is_exact() {
   on_node n1 'mkdir -p /run/systemd/logind.conf.d; printf "[Login]\nRemoveIPC=yes\n" >/run/systemd/logind.conf.d/zz.conf'
   afterwards on_node n1 'rm -r /run/systemd'
   logout='find /dev/shm -mindepth 1 -maxdepth 1 -user user -exec rm -rf {} + 2>/dev/null'
-  assert_runs_both_ways with "$OPENMPI_3" '-w n1 -n1 --mem=1G' "bash -c '$logout; window-3 10'"
+  assert_runs_both_ways with "$OPENMPI_3" '-w n1 -n1 --mem=1G' "bash -c '$logout; ls -d \${PMIX_SERVER_TMPDIR:?} && window-3 10'"
 }
 
 @test "Open MPI 5.0.3 with a local or remote session directory of the user's" {

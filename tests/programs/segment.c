@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
   if (argc != 4) return 2;
   const size_t amount = strtoul(argv[2], NULL, 10);
   if (strcmp(argv[1], "many") == 0) {
-    for (size_t made = 0; made < amount; ++made) shmget(IPC_PRIVATE, 4096, 0600);
+    for (size_t made = 0; made < amount; ++made) (void)shmget(IPC_PRIVATE, 4096, 0600);
     return 0;
   }
   char* memory = attach(argv[1], amount << 20);
