@@ -15,8 +15,8 @@ declare -A groups=(
   [deb]="debhelper dpkg-dev"
   [rpm]="rpm"
   [kernel]="linux-image-cloud-amd64 kmod"
-  [aarch64]="g++-aarch64-linux-gnu qemu-user libhwloc-dev:arm64 libcgroup-dev:arm64 libgtest-dev:arm64
-    libgmock-dev:arm64 librapidcheck-dev:arm64"
+  [aarch64]="g++-aarch64-linux-gnu qemu-user libstdc++6:arm64 libhwloc-dev:arm64 libcgroup-dev:arm64
+    libgtest-dev:arm64 libgmock-dev:arm64 librapidcheck-dev:arm64"
   [matrix]="git debootstrap qemu-system-x86 rpm"
   [lintian]="lintian"
 )

@@ -79,13 +79,29 @@ bed_aarch64() {
 
 bed_packages() { JOBS=1 "$SOURCE/tests/run.sh" "$SOURCE/tests/matrix/packages.bats"; }
 
-(($# > 0)) || set -- bookworm trixie forky conda habits upgrade cgroup_v2 aarch64 packages ${SLURM_PREFIXES:+prefixes}
-failed=()
-for bed in "$@"; do
-  echo "=== $bed"
-  # In the background, since a tested command would run without `set -e`.
-  "bed_$bed" &
-  wait $! || failed+=("$bed")
-done
-echo "$(($# - ${#failed[@]})) beds passed, ${#failed[@]} failed: ${failed[*]}"
-((${#failed[@]} == 0))
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
+
+run_beds() {
+  local bed verdict
+  for bed in "$@"; do
+    # In the background, since a tested command would run without `set -e`.
+    "bed_$bed" >"$results/$bed.log" 2>&1 &
+    if wait $!; then verdict=passed; else verdict=failed; fi
+    printf '=== %s\n%s\n=== %s %s\n' "$bed" "$(<"$results/$bed.log")" "$bed" $verdict
+    echo "$bed" >>"$results/$verdict"
+  done
+}
+
+touch "$results"/{passed,failed}
+if (($# > 0)); then
+  run_beds "$@"
+else
+  # Two at a time. Those that share a root are in one line.
+  bare_root bookworm >/dev/null
+  run_beds trixie forky cgroup_v2 &
+  run_beds packages conda habits upgrade aarch64 bookworm ${SLURM_PREFIXES:+prefixes}
+  wait
+fi
+echo "$(wc -l <"$results/passed") beds passed, $(wc -l <"$results/failed") failed: $(xargs <"$results/failed")"
+[[ ! -s $results/failed ]]
