@@ -4,5 +4,5 @@ import importlib
 import sys
 
 sys.dont_write_bytecode = True
-for part in sys.argv[1:] or ["launch", "own_time", "mpi", "placement", "sampler", "command"]:
+for part in sys.argv[1:] or ["placement", "launch", "own_time", "mpi", "sampler", "command"]:
     importlib.import_module(part).main()

@@ -11,6 +11,7 @@ SHAPE = "Sockets=2 CoresPerSocket=96 ThreadsPerCore=2 RealMemory=64000"
 SHARED = "PartitionName=shared Nodes=ALL Default=YES OverSubscribe=FORCE:8"
 FIRST, LAST = "optional /mnt/bin/stopwatch-first.so", "optional /mnt/bin/stopwatch-last.so"
 PLUGIN = "optional /mnt/bin/shmcheck.so"
+END = "end"
 
 
 def timed_cluster(*plugins):
@@ -18,7 +19,7 @@ def timed_cluster(*plugins):
 
 
 def seconds_by_task(cluster, command):
-    """Hooks that run once a step count towards task 0."""
+    """Hooks that run once a step count towards task 0, and those after a task's end towards END."""
     laps = cluster.directory / "home/laps"
     laps.write_text("")
     laps.chmod(0o666)
@@ -27,13 +28,13 @@ def seconds_by_task(cluster, command):
     cluster.wait_for_epilogs()
     seconds = Counter()
     for line in laps.read_text().splitlines():
-        _, _, task, nanoseconds = line.split()
-        seconds[max(int(task), 0)] += int(nanoseconds) / 1e9
+        _, hook, task, nanoseconds = line.split()
+        seconds[END if hook.endswith("exit") else max(int(task), 0)] += int(nanoseconds) / 1e9
     return seconds
 
 
-def first_step(flags, cluster, job):
-    return seconds_by_task(cluster, f"srun --mem=100 {flags} true")[0]
+def first_step(part, flags, cluster, job):
+    return seconds_by_task(cluster, f"srun --mem=100 {flags} true")[part]
 
 
 def later_step(cluster, job):
@@ -70,10 +71,13 @@ def main():
             base = statistics.median(samples.pop(""))
             rows.append([title, *(summary([value - base for value in values], scale) for values in samples.values())])
 
-        for title, flags in [("unchecked", ""), ("checked", "--shmcheck=50M"), ("private", "--shmcheck=private"),
-                             ("disk", "--shmcheck=5M,store=disk")]:
-            measure(f"a job's first step, {title}, ms", 60, 1e3, partial(first_step, flags), partial(first_step, ""))
-        measure("a later step, ms", 60, 1e3, later_step)
+        on_disk = "--shmcheck=5M,store=disk"
+        for title, part, flags in [
+                ("first step, unchecked", 0, ""), ("first step, checked", 0, "--shmcheck=50M"),
+                ("first step, private", 0, "--shmcheck=private"), ("first step, disk", 0, on_disk),
+                ("its end", END, ""), ("its end, with a note in `AdminComment`", END, on_disk)]:
+            measure(f"{title}, ms", 40, 1e3, partial(first_step, part, flags), partial(first_step, part, ""))
+        measure("a later step, ms", 40, 1e3, later_step)
         measure("each further task of 256, µs", 5, 1e6, further_task)
         for title, flags in [("unchecked", ""), ("`verbose`", "--shmcheck=50M,verbose")]:
             measure(f"added to slurmstepd, {title}, MiB", 5, 1, partial(stepd_mib, flags), partial(stepd_mib, ""))

@@ -12,7 +12,8 @@ TOO_BIG = "--mem=200 --shmcheck=300M"
 CLOUD = "\n".join([
     "SuspendProgram=/bin/true", "ResumeProgram=/bin/true", "SuspendTime=3600", "SuspendExcNodes=n1",
     "PrivateData=cloud",
-    *(f"NodeName=c{number} State=CLOUD TmpDisk={32 if number % 2 else 1024}" for number in range(10_000))])
+    *(f"NodeName=c[{','.join(map(str, range(first, 10_000, 2)))}] State=CLOUD TmpDisk={disk}"
+      for first, disk in [(0, 1024), (1, 32)])])
 
 
 def seconds_to_start(cluster, launcher, flags):
