@@ -7,7 +7,7 @@ SLURM_CONF_DIR ?= $(if $(filter /usr,$(SLURM_PREFIX)),/etc/slurm,$(SLURM_PREFIX)
 LIBCGROUP ?= yes
 BUILD ?= build
 
-CXXFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+CXXFLAGS ?= -O2 -flto=auto -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers $(WERROR)
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
@@ -25,6 +25,10 @@ objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.cpp,$(1)))
 CORE := $(call objects,lib/model lib/node lib/store lib/report)
 PLUGIN := $(call objects,plugin lib/controller)
 CLI := $(call objects,cli cli/*)
+
+# libc is then bound once, at load, and not again in each forked task. Slurm's functions stay lazy,
+# so that `doctor` can load the plugin.
+$(CORE): private COMPILE += -fno-plt
 
 .PHONY: all clean
 all: $(BUILD)/shmcheck.so $(BUILD)/shmcheck

@@ -48,15 +48,15 @@ def main():
             samples = interleave(rounds, {name: partial(how, *variant) for name, variant in variants.items()})
             rows.append([title, *(compared(values, samples["no plugin"], 1000) for values in samples.values())])
 
-        measure("`srun true`, ms", 150, partial(whole_job, "srun {} true"))
-        measure("the same, until the node is idle, ms", 60, partial(whole_job, UNTIL_IDLE))
-        measure("`salloc srun true`, ms", 20, partial(whole_job, "salloc {} srun true"))
-        measure("`sbatch` submission, ms", 150, submission)
+        measure("`srun true`, ms", 100, partial(whole_job, "srun {} true"))
+        measure("the same, until the node is idle, ms", 30, partial(whole_job, UNTIL_IDLE))
+        measure("`salloc srun true`, ms", 15, partial(whole_job, "salloc {} srun true"))
+        measure("`sbatch` submission, ms", 100, submission)
         # A step has no epilog, so its baseline can use the very same daemons.
         for name, (cluster, flags) in variants.items():
             plugstack = (cluster.directory / "etc/plugstack.conf").read_text()
             cluster = cluster if cluster is container else ours
             variants[name] = (cluster, flags, cluster.hold(flags), plugstack)
-        measure("step of 1 task, ms", 400, partial(step, 1))
-        measure("step of 256 tasks, ms", 20, partial(step, 256))
+        measure("step of 1 task, ms", 200, partial(step, 1))
+        measure("step of 256 tasks, ms", 12, partial(step, 256))
         print_table(["Launch", *variants], rows)

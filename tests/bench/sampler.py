@@ -5,7 +5,7 @@ import time
 from cluster import Cluster
 from table import print_table
 
-SECONDS = 90
+SECONDS = 60
 
 
 def busy_seconds(cluster):
