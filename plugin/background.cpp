@@ -7,6 +7,7 @@
 #include <array>
 
 #include "controller/bounded_call.hpp"
+#include "controller/steady_identity.hpp"
 #include "model/text.hpp"
 #include "node/files.hpp"
 #include "plugin/spank.hpp"
@@ -46,6 +47,7 @@ void run_in_background(const std::function<void(Deadline)>& work,
   constexpr auto moment = 200ms;
   auto [reader, writer] = make_pipe();
   const pid_t child = fork_or_throw();
+  SteadyIdentity::release();
   if (child == 0) {
     if (fork() <= 0) work_alone(work, writer);  // a grandchild, which nobody need reap
     _exit(0);

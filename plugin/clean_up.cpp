@@ -4,6 +4,7 @@
 
 #include "controller/queries.hpp"
 #include "controller/slurm_api.hpp"
+#include "controller/steady_identity.hpp"
 #include "node/this_node.hpp"
 #include "plugin/background.hpp"
 #include "plugin/hooks.hpp"
@@ -46,8 +47,10 @@ void tidy(Tidying tidying, std::chrono::milliseconds (*patience)()) {
 
 void end_step(const Spank& spank) {
   const bool is_extern = spank.item<std::uint32_t>(S_JOB_STEPID) == SLURM_EXTERN_CONT;
+  stop_sampler();
+  std::optional<SteadyIdentity> identity;
+  if (is_extern) identity.emplace();
   if (launch != nullptr) {
-    stop_sampler();
     explain_failed_launch();
     if (is_extern) review(sample_now(), TaskEnd{.is_last = true}, 0s);
   }

@@ -12,7 +12,11 @@ setup_file() { SLURM_EXTRA=$'PrologFlags=RunInJob\nEpilog=/mnt/etc/epilog' start
   done
 }
 
+# Many times, since Slurm's own shutdown of the extern step races with it.
 @test "leftovers are trimmed" {
-  batch '-w n2 --mem=1G' 'head -c 300M /dev/zero >/dev/shm/left'
-  eventually 20 has_logged n2 "removed leftover '/dev/shm/left'"
+  for round in {1..20}; do
+    batch '-w n2 --mem=1G' "head -c 100M /dev/zero >/dev/shm/left$round"
+    eventually 20 has_logged n2 "removed leftover '/dev/shm/left$round'"
+  done
+  refute_regex "$(node_log n2)" 'fault:|fatal:'
 }
