@@ -47,8 +47,8 @@ void run_in_background(const std::function<void(Deadline)>& work,
   constexpr auto moment = 200ms;
   auto [reader, writer] = make_pipe();
   const pid_t child = fork_or_throw();
-  SteadyIdentity::release();
   if (child == 0) {
+    SteadyIdentity::release();
     if (fork() <= 0) work_alone(work, writer);  // a grandchild, which nobody need reap
     _exit(0);
   }
