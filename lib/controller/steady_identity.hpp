@@ -1,6 +1,6 @@
 // From Slurm 24.11, another thread of the extern step becomes the user for a moment, under Slurm's
 // authentication lock, while the exit hook runs. A child forked then stays so, and locked, for
-// good.
+// good, and a scan takes slurmstepd for a process of the user's.
 #pragma once
 
 namespace shmcheck {
@@ -13,7 +13,7 @@ class SteadyIdentity {
   SteadyIdentity& operator=(const SteadyIdentity&) = delete;
   ~SteadyIdentity() { release(); }
 
-  /// For both sides of a fork. Does nothing unless the lock is held.
+  /// For a forked child. Does nothing unless the lock is held.
   static void release();
 };
 
