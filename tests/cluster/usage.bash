@@ -18,3 +18,6 @@ assert_peak_is_true() {
   within 5 "$measured" "$(node_log n3 | grep -oP "job=$job uid=4242 node=n3 store=shm peak=\K[0-9]+")"
   echo "# measured $measured MiB; $(grep -o 'peak [0-9.]* MiB' <<<"$output")" >&3
 }
+
+# shellcheck disable=SC2154 # bats sets it
+count() { grep -c "$1" <<<"$output"; }

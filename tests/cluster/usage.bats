@@ -3,8 +3,6 @@
 load helpers
 load usage
 
-count() { grep -c "$1" <<<"$output"; }
-
 @test "each node's plan is printed" {
   run as_user 'srun -w n1,n2 --ntasks-per-node=2 --shmcheck=per-rank=100M,verbose true'
   for node in n1 n2; do
@@ -25,11 +23,6 @@ count() { grep -c "$1" <<<"$output"; }
 @test "the peak of a memfd" { assert_peak_is_true '' 'segment memfd 400 3'; }
 @test "the peak of a SysV segment" { assert_peak_is_true '' 'segment sysv 400 3'; }
 @test "the peak of Python's worker processes" { assert_peak_is_true '' '/usr/bin/python3 /mnt/bin/workers.py 4 100 3'; }
-
-@test "files that nothing maps count too" {
-  run -0 as_user "srun -w n3 --shmcheck=verbose bash -c 'for n in {1..5}; do head -c 50M /dev/zero >/dev/shm/\$n; done; sleep 1; rm /dev/shm/?'"
-  assert_output --regexp 'peak 250(\.[0-9])? MiB of shared memory; next time declare --shmcheck=25[01]M'
-}
 
 @test "a sparse window counts by its mapped size, whatever the host is called" {
   NODES=psmn01:64:128 own_cluster
@@ -58,15 +51,6 @@ count() { grep -c "$1" <<<"$output"; }
   run ! mpi_job '-w n3 -n4 --mem=601M' 'window 150'
   assert_equal "$(count "n3: a task was killed at the job's memory limit of 601 MiB")" 1
   within 10 585 "$(grep -oP 'the job held \K[0-9]+' <<<"$output")"
-}
-
-@test "a kill gets its line though the script or the loader goes on" {
-  forget_mpi_files
-  run batch '-w n3 -n2 --mem=200' "$MPIRUN window 100; echo next"
-  assert_line next
-  assert_equal "$(count 'killed at the job.s memory limit')" 1
-  run batch '-w n3 --mem=200' '/usr/bin/python3 /mnt/bin/workers.py 3 100 0; echo next'
-  assert_equal "$(count 'killed at the job.s memory limit')" 1
 }
 
 @test "a job that its store refused is told what that held, and that --mem sets it" {

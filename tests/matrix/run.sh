@@ -41,7 +41,7 @@ bed_conda() {
 # Emulation is slow, so the other two Slurms run only the tests that read a cgroup's limits.
 bed_cgroup_v2() {
   local qemu=$SOURCE/tests/matrix/qemu.sh suite
-  "$qemu" "$(test_root trixie)" booking private
+  "$qemu" "$(test_root trixie)" booking private memory_cgroup
   for suite in forky bookworm; do "$qemu" "$(test_root $suite)" booking; done
 }
 
