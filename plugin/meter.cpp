@@ -24,9 +24,11 @@ std::chrono::nanoseconds thread_cpu_time() {
 Usage Meter::sample(const Outcome& outcome) {
   const std::lock_guard held(mutex_);
   if (!cgroup_) cgroup_ = own_step_cgroup();
+  // First, so that a kill is never paired with a reading from before it.
+  const bool has_rung = alarm_ && alarm_->has_rung();
   const auto reading = cgroup_ ? read_sample(*cgroup_) : std::nullopt;
   if (reading) usage_.add(*reading);
-  const bool was_killed = alarm_ && alarm_->has_rung() && reading && !usage_.at_memory_kill;
+  const bool was_killed = has_rung && reading && !usage_.at_memory_kill;
   if (was_killed) usage_.at_memory_kill = reading;
   if (outcome.settings) weigh_stores(outcome, reading, was_killed);
   return usage_;
