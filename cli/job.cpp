@@ -14,6 +14,7 @@
 #include "cli/input/site.hpp"
 #include "cli/input/text_file.hpp"
 #include "cli/output/terminal.hpp"
+#include "controller/built_release.hpp"
 #include "model/text.hpp"
 #include "report/decision_text.hpp"
 

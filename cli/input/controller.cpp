@@ -7,6 +7,7 @@
 #include "cli/input/node_listing.hpp"
 #include "cli/input/slurm_command.hpp"
 #include "cli/input/slurm_flags.hpp"
+#include "controller/built_release.hpp"
 #include "model/hostlist.hpp"
 #include "model/text.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "cli/input/cluster_fields.hpp"
 #include "cli/input/slurm_flags.hpp"
+#include "controller/built_release.hpp"
 #include "model/text.hpp"
 #include "node/files.hpp"
 

@@ -1,5 +1,3 @@
-#include <slurm/slurm_version.h>
-
 #include <algorithm>
 #include <array>
 
@@ -142,11 +140,6 @@ std::span<const SlurmFlag> slurm_flags() { return table; }
 
 const SlurmFlag& slurm_flag(std::string_view name) {
   return *std::ranges::find(table, name, &SlurmFlag::name);
-}
-
-int built_release() {
-  return SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) * 100 +
-         SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER);
 }
 
 }  // namespace shmcheck

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "controller/built_release.hpp"
 #include "model/text.hpp"
 
 namespace shmcheck {

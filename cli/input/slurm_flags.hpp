@@ -33,9 +33,6 @@ std::span<const SlurmFlag> slurm_flags();
 /// `name` is in the table.
 const SlurmFlag& slurm_flag(std::string_view name);
 
-/// The release of Slurm that shmcheck was built for, such as 2205.
-int built_release();
-
 struct Word {
   std::string text;
   std::string place;  ///< "job.sh line 3: ", or empty on the command line
