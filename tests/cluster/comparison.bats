@@ -5,8 +5,6 @@ load helpers
 
 setup_file() { :; }
 
-RAM=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
-
 SCENARIOS=(
   'above_half_of_ram:A window above half of RAM runs'
   'above_memory:A declared window above `--mem` runs, on a node whose disk fits'
@@ -16,7 +14,8 @@ SCENARIOS=(
 )
 
 above_half_of_ram() {
-  local each=$((RAM * 3 / 10 > 30000 ? 30000 : RAM * 3 / 10))
+  local each
+  each=$(large_share_mib)
   [[ $STATIC ]] || on_node n1 'mount -o remount,size=50% /dev/shm'
   batch "-w n1 -n2 --mem=$((each * 2 + 500))" "$MPIRUN window -t $each"
 }

@@ -135,6 +135,10 @@ reboot_node() {
     rm -rf /run/shmcheck /dev/shm/*; mount -o remount,size=64M /dev/shm'
 }
 
+ram_mib() { awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo; }
+# For each of two ranks: 60% of the RAM in all, within what a test node can grant.
+large_share_mib() { echo $(($(ram_mib) * 3 / 10 > 30000 ? 30000 : $(ram_mib) * 3 / 10)); }
+
 node_log() { cat "$CLUSTER/log/$1.log"; }
 has_logged() { grep -qE "$2" "$CLUSTER/log/$1.log"; }
 shm_has_mib() { [[ $(shm_mib "$1") == "$2" ]]; }

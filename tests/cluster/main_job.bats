@@ -34,8 +34,7 @@ load helpers
 }
 
 @test "a thinly touched window of 60% of RAM, on a /dev/shm of half of RAM" {
-  ram=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
-  each=$((ram * 3 / 10 > 30000 ? 30000 : ram * 3 / 10))
+  each=$(large_share_mib)
   on_node n1 "mount -o remount,size=$((each * 5 / 3))M /dev/shm"
   afterwards on_node n1 'mount -o remount,size=64M /dev/shm'
   assert_runs_only_with_plugin mpi_job "-w n1 -n2 --mem=$((each * 2 + 500))" "window -t $each"

@@ -11,8 +11,7 @@ setup_file() {
 }
 
 @test "the job's own /dev/shm is grown, and the node's is not" {
-  ram=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
-  each=$((ram * 3 / 10 > 30000 ? 30000 : ram * 3 / 10))
+  each=$(large_share_mib)
   assert_runs_only_with_plugin batch "-w n1 -n2 --mem=$((each * 2 + 500))" "$MPIRUN window -t $each"
   hold '-w n1 --mem=60000'
   assert_equal "$(shm_mib n1)" 64

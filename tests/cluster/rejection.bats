@@ -63,7 +63,7 @@ assert_fails_in_place() {
 }
 
 @test "a size that the node's free memory cannot hold is rejected" {
-  free=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
+  free=$(ram_mib)
   run -1 as_user "srun -w n1 --mem=0 --shmcheck=$((free < 63000 ? free : 65000)),store=auto true"
   assert_output --partial 'node n1 cannot hold'
 }

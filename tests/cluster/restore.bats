@@ -55,8 +55,6 @@ shm_options() { on_node "$1" 'findmnt -n -o OPTIONS /dev/shm' | tail -n 1; }
   assert_equal "$(shm_mib n1)" 100
 }
 
-ram_mib() { awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo; }
-
 @test "the ceiling is the RAM where limits are enforced, and else nine tenths of it" {
   size() { as_user "srun -Q -w n1 --mem=0 $1 df -m --output=size /dev/shm" | tail -n 1 | xargs; }
   (($(ram_mib) < 64000)) || site max=$((60000 * 100 / $(ram_mib)))% # a machine larger than its nodes

@@ -100,8 +100,9 @@ else
   # Two at a time. Those that share a root are in one line.
   bare_root bookworm >/dev/null
   run_beds trixie forky cgroup_v2 &
+  first_line=$!
   run_beds packages conda habits upgrade aarch64 bookworm ${SLURM_PREFIXES:+prefixes}
-  wait
+  wait $first_line
 fi
 echo "$(wc -l <"$results/passed") beds passed, $(wc -l <"$results/failed") failed: $(xargs <"$results/failed")"
 [[ ! -s $results/failed ]]

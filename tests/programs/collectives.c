@@ -2,8 +2,8 @@
 //
 //   collectives allreduce ROUNDS   microseconds for one small allreduce
 //   collectives reduce ROUNDS      seconds and peak MiB of a loop whose root falls behind
-//   collectives window MIB         seconds to make a window, write every byte and free it, six
-//   times collectives anonymous MIB      the same for private memory on huge pages
+//   collectives window MIB         seconds to make, wholly fill and free a window, six times
+//   collectives anonymous MIB      the same for private memory on huge pages
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
