@@ -1,20 +1,11 @@
 #include "controller/host_program.hpp"
 
-#include <dlfcn.h>
-
 #include "controller/slurm_api.hpp"
+#include "controller/symbol.hpp"
 #include "model/text.hpp"
 
 namespace shmcheck {
 namespace {
-
-template <class T>
-struct Symbol {
-  explicit Symbol(const char* symbol_name)
-      : name(symbol_name), address(reinterpret_cast<T*>(dlsym(RTLD_DEFAULT, symbol_name))) {}
-  const char* name;
-  T* address;
-};
 
 struct Symbols {
   Symbol<const slurm_conf_t> conf{"slurm_conf"};

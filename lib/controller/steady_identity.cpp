@@ -1,23 +1,21 @@
 #include "controller/steady_identity.hpp"
 
-#include <dlfcn.h>
-
 #include <utility>
+
+#include "controller/symbol.hpp"
 
 namespace shmcheck {
 namespace {
 
 using Action = void (*)();
 
-Action find(const char* name) { return reinterpret_cast<Action>(dlsym(RTLD_DEFAULT, name)); }
-
 Action pending_unlock = nullptr;
 
 }  // namespace
 
 SteadyIdentity::SteadyIdentity() {
-  const Action lock = find("auth_setuid_lock");
-  pending_unlock = lock != nullptr ? find("auth_setuid_unlock") : nullptr;
+  const Action lock = Symbol<void()>("auth_setuid_lock").address;
+  pending_unlock = lock != nullptr ? Symbol<void()>("auth_setuid_unlock").address : nullptr;
   if (lock != nullptr && pending_unlock != nullptr) lock();
 }
 
