@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "controller/built_release.hpp"
 #include "controller/host_program.hpp"
 #include "model/hostlist.hpp"
 #include "model/memory_bounds.hpp"
+#include "model/memory_rule.hpp"
 #include "model/text.hpp"
 #include "node/slurm_conf.hpp"
 
@@ -34,16 +36,23 @@ std::optional<Bytes> size_of(const char* name) {
   return size ? std::optional(*size) : std::nullopt;
 }
 
+std::optional<MemoryRule> default_memory_in(const SlurmConf::Settings& settings) {
+  const auto size = [&](std::string_view key) {
+    return settings.contains(key) ? std::optional(conf_size(value_of(settings, key)))
+                                  : std::nullopt;
+  };
+  return memory_rule(size("defmempernode"), size("defmempercpu"));
+}
+
 PartitionTerms terms_of(const std::optional<SlurmConf>& conf, std::string_view partition) {
   const auto settings = conf ? conf->partition(partition) : std::nullopt;
   if (!settings) return {.books_more = true};
-  const bool has_own = settings->contains("defmempercpu") || settings->contains("defmempernode");
-  const auto size = [&](std::string_view key) {
-    return conf_size(has_own ? value_of(*settings, key) : conf->setting(key));
-  };
-  const auto per_cpu = unless_zero(size("defmempercpu"));
+  const MemoryRule usual = partition_default(
+      default_memory_in(*settings), default_memory_in(conf->settings()).value_or(MemoryRule{}),
+      built_release());
+  const auto per_cpu = usual.per_cpu ? unless_zero(usual.size) : std::nullopt;
   return {.default_per_cpu = per_cpu,
-          .default_per_node = per_cpu ? std::nullopt : std::optional(size("defmempernode")),
+          .default_per_node = per_cpu ? std::nullopt : std::optional(usual.size),
           .books_more = settings->contains("exclusive") ||
                         settings->contains("selecttypeparameters") ||
                         same_word(value_of(*settings, "oversubscribe"), "exclusive")};

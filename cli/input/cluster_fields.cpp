@@ -51,20 +51,21 @@ Result<NodeShape> read_shape(Fields& fields) {
   return shape;
 }
 
-/// The one for a node beats the one for a CPU, where scontrol shows 0 as UNLIMITED.
 std::optional<MemoryRule> read_memory_rule(Fields& fields, const std::string& prefix) {
-  const auto per_node = fields.number(prefix + "MemPerNode");
-  const auto per_cpu = fields.number(prefix + "MemPerCPU");
-  const MemoryRule rule{per_node.value_or(per_cpu.value_or(0)) * MiB, !per_node};
-  return per_node > 0U || (!per_node && !fields[prefix + "MemPerCPU"].empty()) ? std::optional(rule)
-                                                                               : std::nullopt;
+  const auto size = [&](const std::string& key) -> std::optional<Bytes> {
+    if (fields[key].empty()) return std::nullopt;
+    return fields.number(key).value_or(0) * MiB;  // scontrol shows 0 as UNLIMITED
+  };
+  return memory_rule(size(prefix + "MemPerNode"), size(prefix + "MemPerCPU"));
 }
 
 /// What both the cluster and a partition can set.
 void read_memory_and_unit(Fields& fields, Scheduling& scheduling, bool may_set_unit) {
   const auto usual = read_memory_rule(fields, "Def");
-  const bool skips_zero = !fields["PartitionName"].empty() && scheduling.release >= 2505;
-  if (usual && (usual->size > 0 || !skips_zero)) scheduling.default_memory = *usual;
+  scheduling.default_memory =
+      fields["PartitionName"].empty()
+          ? usual.value_or(MemoryRule{})
+          : partition_default(usual, scheduling.default_memory, scheduling.release);
   if (const auto most = read_memory_rule(fields, "Max"))
     scheduling.most_memory = most->size > 0 ? most : std::nullopt;
   std::string defaults(fields["JobDefaults"]);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/bytes.hpp"
+#include "model/memory_rule.hpp"
 
 namespace shmcheck {
 
@@ -47,12 +48,6 @@ struct JobFlag {
   std::string value;
 
   std::string text() const { return "--" + name + (value.empty() ? "" : "=") + value; }
-};
-
-/// A size on each node, or for each CPU.
-struct MemoryRule {
-  Bytes size = 0;  ///< 0 is all of the node's, but nothing for each CPU
-  bool per_cpu = false;
 };
 
 /// What Slurm hands out.

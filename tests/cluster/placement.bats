@@ -6,7 +6,8 @@ load helpers
 setup_file() {
   SLURM_EXTRA='PartitionName=small Nodes=n[1-2]
 PartitionName=large Nodes=n3
-PartitionName=rich Nodes=n1 DefMemPerCPU=4000' start_cluster
+PartitionName=rich Nodes=n1 DefMemPerCPU=4000
+PartitionName=zero Nodes=n[1-3] DefMemPerNode=0' start_cluster
 }
 
 too_big='--mem=200 --shmcheck=600M'
@@ -76,6 +77,12 @@ avoided() {
   assert_equal "$(avoided '-N1 -n8 --mem-per-cpu=100 --shmcheck=600M')" '(null)'
   assert_equal "$(avoided '-N1 -n1 --shmcheck=3500M')" 'n[1-2]'
   assert_equal "$(avoided '-N1 -n1 -p rich --shmcheck=3500M')" '(null)'
+}
+
+@test "a partition's default memory of 0 is the cluster's, as in Slurm" {
+  run -0 as_user 'srun -N1 -n1 -p zero --shmcheck=3500M hostname'
+  assert_output --partial "the job's memory is 3200 MiB"
+  assert_line n3
 }
 
 @test "a node that might hold its share of the ranks is not avoided" {
