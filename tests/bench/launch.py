@@ -58,5 +58,5 @@ def main():
             cluster = cluster if cluster is container else ours
             variants[name] = (cluster, flags, cluster.hold(flags), plugstack)
         measure("step of 1 task, ms", 200, partial(step, 1))
-        measure("step of 256 tasks, ms", 12, partial(step, 256))
+        measure("step of 256 tasks, ms", 40, partial(step, 256))
         print_table(["Launch", *variants], rows)
